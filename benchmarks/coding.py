@@ -17,11 +17,10 @@ import numpy as np
 import polars as pl
 
 from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.experiments.scoring import score
-from mosaic.languages.choosing import lexicon_for
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import CODE, FIRST_OTHER
 from mosaic.languages.settings import Coding
@@ -29,6 +28,7 @@ from mosaic.languages.tags import read_item
 from mosaic.measures.finiteness import CLASSES, Finiteness, classes_of, counted
 from mosaic.measures.interface import Tally, figure
 from mosaic.measures.verbs import FinalVerbs
+from mosaic.speech import Speech
 
 TREEBANKS = {"nl": ("nl_alpino-ud-dev.conllu", "zijn"), "de": ("de_gsd-ud-dev.conllu", "sein")}
 CHILDREN = (

@@ -12,13 +12,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
-from mosaic.corpus.speech import Speech
 from mosaic.determiners.extraction import Extractor, participants
 from mosaic.determiners.heads import MIN_LETTERS, HeadFinder
 from mosaic.determiners.settings import Determiners
-from mosaic.languages.choosing import lexicon_for
 from mosaic.languages.lexicon import build_lexicon
+from mosaic.speech import Speech
 
 SETS = {
     "en": (("the",), ("a", "an")),

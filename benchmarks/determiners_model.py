@@ -11,10 +11,10 @@ from contextlib import redirect_stdout
 import numpy as np
 import polars as pl
 
+from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
 from mosaic.experiments.compare_determiners import DeterminerComparison
 from mosaic.experiments.matching import Matcher
-from mosaic.languages.choosing import lexicon_for
 from mosaic.learner.model import Mosaic
 from mosaic.learner.settings import ModelSettings
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from mosaic.corpus.overview import describe_corpus as describe_corpus
     from mosaic.corpus.overview import extract as extract
     from mosaic.corpus.reading import read_corpus as read_corpus
-    from mosaic.corpus.speech import Speech as Speech
     from mosaic.determiners.productivity import analyse_determiners as analyse_determiners
     from mosaic.determiners.productivity import determiner_productivity as determiner_productivity
     from mosaic.errors import MosaicError as MosaicError
@@ -36,13 +35,14 @@ if TYPE_CHECKING:
     from mosaic.grammaticality.sheets import coding_sheet as coding_sheet
     from mosaic.grammaticality.study import Study as Study
     from mosaic.learner.development import Development as Development
+    from mosaic.speech import Speech as Speech
 
 _HOMES = {
     "Corpus": "mosaic.corpus.corpus",
     "Development": "mosaic.learner.development",
     "MosaicError": "mosaic.errors",
     "Recipe": "mosaic.grammaticality.settings",
-    "Speech": "mosaic.corpus.speech",
+    "Speech": "mosaic.speech",
     "Study": "mosaic.grammaticality.study",
     "agreement": "mosaic.grammaticality.sheets",
     "analyse_determiners": "mosaic.determiners.productivity",

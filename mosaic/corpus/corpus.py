@@ -8,8 +8,8 @@ import polars as pl
 
 from mosaic.corpus import filters
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

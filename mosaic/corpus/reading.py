@@ -14,10 +14,10 @@ from mosaic.corpus.children import describe_speakers
 from mosaic.corpus.cleaning import Cleaning, analyse
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.exports import is_table, read_table
-from mosaic.corpus.mor import align
 from mosaic.corpus.sources import Document, read_texts
 from mosaic.corpus.speakers import NOBODY, Speaker, Transcript
 from mosaic.errors import MosaicError
+from mosaic.languages.mor import align
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from functools import cache
 
 import polars as pl
 
-from mosaic.corpus.mor import Morph, parse_item
 from mosaic.determiners.heads import MIN_LETTERS
 from mosaic.errors import MosaicError
+from mosaic.languages.mor import Morph, parse_item
 
 log = logging.getLogger(__name__)
 

@@ -9,14 +9,14 @@ import polars as pl
 from mosaic.corpus import filters
 from mosaic.corpus.cleaning import Cleaning, analyse, clean
 from mosaic.corpus.corpus import Corpus
-from mosaic.corpus.speech import Speech
+from mosaic.corpus.lexicons import choose_language, lexicon_for
 from mosaic.determiners.dependencies import pairs_from_tiers
 from mosaic.determiners.heads import HeadFinder
 from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
-from mosaic.languages.choosing import choose_language, lexicon_for
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
+from mosaic.speech import Speech
 
 _PAPER_CLEANING = Cleaning(keep_retracings=True, apply_replacements=True, keep_case=True)
 _RECENT = 3

@@ -9,9 +9,9 @@ import polars as pl
 
 from mosaic import progress
 from mosaic.arrays import Bools, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.determiners.number import is_unmarked
 from mosaic.languages.lexicon import Lexicon
+from mosaic.speech import Speech
 
 MIN_LETTERS = 3
 _FURTHEST = 8

@@ -13,13 +13,13 @@ from mosaic import progress
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.reading import Paths, read_corpus
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.targets import Brief, Target, prepare
 from mosaic.experiments.training import lexicon_of
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
 from mosaic.learner.settings import ModelSettings
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,6 @@ import polars as pl
 
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.determiners.children import Children
 from mosaic.determiners.counts import Counts, check_size
 from mosaic.determiners.inference import ess_needed, fit
@@ -27,6 +26,7 @@ from mosaic.languages.lexicon import Lexicon
 from mosaic.learner.development import Development
 from mosaic.measures.interface import figure
 from mosaic.measures.length import length
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

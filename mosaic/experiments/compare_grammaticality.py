@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Bools, Floats, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.grammaticality.scheme import MIN_WORDS
 from mosaic.measures.interface import Measure
+from mosaic.speech import Speech
 
 LONGEST = 6
 """Utterances of this many words or more are one group."""

@@ -10,7 +10,6 @@ from typing import Any, Self
 
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.settings import Training
 from mosaic.languages.lexicon import Lexicon
@@ -19,6 +18,7 @@ from mosaic.learner.model import Mosaic
 from mosaic.learner.ngram import Ngram
 from mosaic.learner.settings import ModelSettings
 from mosaic.learner.streams import Purpose, stream
+from mosaic.speech import Speech
 
 POOLED = "pooled"
 _PAST_CHILDREN = 4.0

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.matching import Matcher
 from mosaic.experiments.settings import Comparing
@@ -18,6 +17,7 @@ from mosaic.measures.interface import Measure, Tally, figure, sampling_error, to
 from mosaic.measures.length import length
 from mosaic.measures.registry import lexical_measures
 from mosaic.measures.thinning import Thinned
+from mosaic.speech import Speech
 
 Row = dict[str, Any]
 ENGLISH_ONLY = ("determiners", "grammaticality")

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from mosaic import progress
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.compare_grammaticality import by_length
 from mosaic.experiments.design import Design
@@ -26,6 +25,7 @@ from mosaic.measures.interface import Measure, Tally, figure
 from mosaic.measures.novelty import Novelty
 from mosaic.measures.thinning import Thinned
 from mosaic.measures.verbs import per_verb
+from mosaic.speech import Speech
 
 BASELINES: dict[str, type[Development]] = {
     "caregivers": Caregivers,

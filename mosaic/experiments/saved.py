@@ -8,7 +8,6 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from mosaic import progress
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.design import Design
 from mosaic.experiments.settings import Training
@@ -21,6 +20,7 @@ from mosaic.learner.development import Development
 from mosaic.learner.model import Mosaic
 from mosaic.learner.settings import ModelSettings
 from mosaic.learner.storage import read_net, write_net
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,10 @@ import polars as pl
 
 from mosaic.arrays import Bools
 from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.lexicons import lexicon_for, lexicons_by_child
 from mosaic.corpus.reading import Paths, corpus_of
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
-from mosaic.languages.choosing import lexicon_for, lexicons_by_child
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
 from mosaic.measures.finiteness import (
@@ -32,6 +31,7 @@ from mosaic.measures.registry import lexical_measures
 from mosaic.measures.settings import Scoring, Staging
 from mosaic.measures.stages import rows_by_stage, stage_numbers
 from mosaic.measures.verbs import per_verb
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

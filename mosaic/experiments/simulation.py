@@ -9,7 +9,6 @@ from typing import Any, Self
 import polars as pl
 
 from mosaic import progress
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments import outcomes
 from mosaic.experiments.design import Design, trained_to
@@ -19,6 +18,7 @@ from mosaic.languages.lexicon import Lexicon
 from mosaic.learner.development import Development
 from mosaic.learner.model import Mosaic
 from mosaic.measures.interface import Measure
+from mosaic.speech import Speech
 
 MOST_SAMPLED = 5_000_000
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mosaic.corpus.speech import Speech
 from mosaic.experiments.matching import Matcher
 from mosaic.experiments.outcomes import Row, marked_rate, run_of, tallies_of
 from mosaic.experiments.targets import Target, window_rows
 from mosaic.learner.streams import Purpose, stream
 from mosaic.measures.interface import Measure, Tally, figure
+from mosaic.speech import Speech
 
 
 class Counterpart(NamedTuple):

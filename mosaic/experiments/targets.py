@@ -9,13 +9,12 @@ import polars as pl
 
 from mosaic import progress
 from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.lexicons import choose_language
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
 from mosaic.experiments.outcomes import ENGLISH_ONLY, Row, choose_measures, tallies_of
 from mosaic.experiments.settings import Comparing
-from mosaic.languages.choosing import choose_language
 from mosaic.languages.lexicon import Lexicon
 from mosaic.learner.entries import questions, wh_forms
 from mosaic.learner.settings import ModelSettings
@@ -25,6 +24,7 @@ from mosaic.measures.hand_codes import with_hand_codes
 from mosaic.measures.interface import Measure, figure, interval
 from mosaic.measures.settings import Staging
 from mosaic.measures.stages import split_stages
+from mosaic.speech import Speech
 
 if TYPE_CHECKING:
     from mosaic.experiments.compare_determiners import DeterminerComparison

@@ -6,16 +6,16 @@ from typing import Any
 
 from mosaic import progress
 from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import Paths, corpus_of
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.design import Design, inputs_of
 from mosaic.experiments.simulation import Simulation
-from mosaic.languages.choosing import lexicon_for
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
 from mosaic.learner.development import Development
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

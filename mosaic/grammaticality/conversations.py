@@ -5,12 +5,12 @@ import polars as pl
 from mosaic.corpus.cleaning import Cleaning, clean
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.grammaticality.scheme import MIN_WORDS
 from mosaic.grammaticality.turns import bare, in_context, with_turns, word_count
 from mosaic.languages.detection import detect_language
 from mosaic.languages.language import find_language
+from mosaic.speech import Speech
 
 _STYLE = Cleaning(keep_retracings=True, keep_fillers=True, keep_case=True, keep_punctuation=True)
 _NEEDED = ("transcript", "speaker", "group", "language", "main", "excluded")

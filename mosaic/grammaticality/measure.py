@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Floats
-from mosaic.corpus.speech import Speech
 from mosaic.grammaticality.classifier import Classifier
 from mosaic.grammaticality.scheme import MIN_WORDS, decide
 from mosaic.grammaticality.turns import bare_words
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 REMEMBERED = 500_000
 """Labels kept for each model in each process: about 60 MB."""

@@ -10,7 +10,6 @@ import polars as pl
 
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.files.tables import read_csv
 from mosaic.grammaticality.agreement import kappa, ordinal_alpha
@@ -20,6 +19,7 @@ from mosaic.grammaticality.conversations import require_english, utterances_of
 from mosaic.grammaticality.labelled import label_values
 from mosaic.grammaticality.scheme import MIN_WORDS
 from mosaic.grammaticality.turns import bare, bare_words
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from mosaic import progress
-from mosaic.corpus.speech import Speech
 from mosaic.languages.analysis import Analyser
 from mosaic.languages.context import forms_of
 from mosaic.languages.language import Language
 from mosaic.languages.readings import READINGS, VERB_CLASSES, Analysis
 from mosaic.languages.tags import Tagged, count_tags
+from mosaic.speech import Speech
 
 Capitals = Mapping[str, tuple[int, int]]
 """Each form's uses with a capital and without, where the transcriber's capitals tell."""

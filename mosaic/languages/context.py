@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Bools, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.languages.language import Language
 from mosaic.languages.readings import AMBIGUOUS, CODE, FINITE, FIRST_OTHER, PARTICIPLE, UNKNOWN
+from mosaic.speech import Speech
 
 EDGE = "#"
 """In a cue, the start or the end of the utterance."""

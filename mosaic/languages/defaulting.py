@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import FINITE, INFINITIVE
+from mosaic.speech import Speech
 
 _FUSED = r"['_-]"
 

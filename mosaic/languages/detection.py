@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages.analysis import dictionary
 from mosaic.languages.language import shipped_languages
+from mosaic.speech import Speech
 
 FORMS = 300
 """Only the commonest forms are looked at."""

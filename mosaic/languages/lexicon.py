@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Bools
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.files.tables import read_csv, write_csv
 from mosaic.languages.building import SCHEMA, Capitals, rows_by_rule, rows_from_speech
@@ -16,6 +15,7 @@ from mosaic.languages.context import Forms, forms_of
 from mosaic.languages.language import Language, load_language
 from mosaic.languages.readings import OTHER_POS, READINGS, VERB_CLASSES
 from mosaic.languages.tokens import Tokens
+from mosaic.speech import Speech
 
 _VOCABULARIES_KEPT = 4
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from mosaic.corpus.mor import Morph, parse_item
-from mosaic.corpus.speech import Speech
+from mosaic.languages.mor import Morph, parse_item
 from mosaic.languages.readings import VERB_CLASSES
+from mosaic.speech import Speech
 
 _VERBS = {"v", "verb", "aux", "cop", "mod", "part", "inf", "imp", "ger"}
 _PARTICIPLES = {"part", "ger", "pp", "pasp", "ppart", "presp", "prog", "perf", "pastp"}

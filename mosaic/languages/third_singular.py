@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from mosaic.arrays import Bools, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import CODE, FINITE, FIRST_OTHER, NAME, NOUN, UNKNOWN
 from mosaic.languages.tokens import Tokens
+from mosaic.speech import Speech
 
 MARK = "@3s"
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from mosaic.arrays import Bools, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.languages.context import Forms
 from mosaic.languages.readings import FIRST_OTHER, INFINITIVE, PARTICIPLE, READINGS
+from mosaic.speech import Speech
 
 OUTSIDE = -1
 """The position of a token past either end of its utterance."""

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mosaic.corpus.speech import Speech
 from mosaic.learner.development import Development
+from mosaic.speech import Speech
 
 
 class Caregivers(Development):

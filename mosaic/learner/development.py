@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mosaic.corpus.speech import Speech
+from mosaic.speech import Speech
 
 
 class Development(ABC):

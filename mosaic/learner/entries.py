@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mosaic.arrays import Bools, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages import third_singular
 from mosaic.languages.defaulting import default_forms
 from mosaic.languages.lexicon import Lexicon
 from mosaic.learner.settings import ModelSettings
+from mosaic.speech import Speech
 
 QUESTION = " ?"
 """No word has a space in it, so this mark cannot be mistaken for part of one."""

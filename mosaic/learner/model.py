@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 
 from mosaic.arrays import Bools, Floats, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages.lexicon import Lexicon
 from mosaic.learner import entries
@@ -25,6 +24,7 @@ from mosaic.learner.settings import ModelSettings
 from mosaic.learner.speaking import speak
 from mosaic.learner.streams import Purpose, stream
 from mosaic.learner.view import View
+from mosaic.speech import Speech
 
 _NODES_IN_VIEW = 8_000_000
 """Views are kept for reuse until together they cover about this many nodes."""

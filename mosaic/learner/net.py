@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from mosaic.arrays import Ints, compiled, offsets_of
-from mosaic.corpus.speech import Speech
 from mosaic.learner import trie
+from mosaic.speech import Speech
 
 NEVER = np.iinfo(np.int32).max
 

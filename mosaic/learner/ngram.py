@@ -3,10 +3,10 @@
 import numpy as np
 
 from mosaic.arrays import offsets_of
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.learner.development import Development
 from mosaic.learner.rote import first_equal
+from mosaic.speech import Speech
 
 _LONGEST = 30
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Floats, Ints, offsets_of, spans
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.learner import paths
 from mosaic.learner.links import Links
 from mosaic.learner.rote import Rote, first_equal
 from mosaic.learner.settings import Production
+from mosaic.speech import Speech
 
 MOST_LISTED = 10**9
 _BLOCK = 100_000

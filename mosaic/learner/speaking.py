@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Floats, Ints, offsets_of, spans
-from mosaic.corpus.speech import Speech
 from mosaic.learner.production import Output
+from mosaic.speech import Speech
 
 
 def speak(output: Output, frequency: Floats, count: int, rng: np.random.Generator) -> Speech:

@@ -8,9 +8,9 @@ from zipfile import BadZipFile
 import numpy as np
 
 from mosaic.arrays import Ints
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.learner.net import Net
+from mosaic.speech import Speech
 
 _COLUMNS = ("order", "parent", "word", "depth", "born", "marked")
 

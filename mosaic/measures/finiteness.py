@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Bools, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import AMBIGUOUS, FINITE, FIRST_OTHER
 from mosaic.languages.third_singular import MARK, in_context
 from mosaic.languages.tokens import Tokens
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 CLASSES = (None, "non_finite", "simple_finite", "compound_finite", "ambiguous")
 """What each number from `classify` stands for. None: no verb that counts."""

@@ -8,11 +8,11 @@ import polars as pl
 
 from mosaic.corpus.cleaning import clean
 from mosaic.corpus.corpus import Corpus
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.files.tables import read_csv
 from mosaic.languages.lexicon import refuse_rows
 from mosaic.measures.finiteness import CLASSES, HAND_CODE
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mosaic.arrays import Bools, Floats, Ints
-from mosaic.corpus.speech import Speech
+from mosaic.speech import Speech
 
 RESAMPLES = 1000
 MIN_CLUSTERS = 5

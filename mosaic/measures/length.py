@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mosaic.corpus.speech import Speech
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 
 def length(speech: Speech) -> dict[str, Tally]:

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mosaic.corpus.speech import Speech
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 
 def _running_codes(speech: Speech) -> NDArray[np.uint64]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mosaic.arrays import Ints
-from mosaic.corpus.speech import Speech
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import CODE, FINITE, NAME, NOUN, UNKNOWN
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 _NOMINAL = [NOUN, NAME, UNKNOWN]
 _MODIFIERS = [CODE["determiner"], CODE["adjective"], CODE["numeral"]]

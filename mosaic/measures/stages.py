@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from mosaic.arrays import Bools, Floats, Ints
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.measures.settings import Staging as Staging
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mosaic.corpus.speech import Speech
 from mosaic.measures.interface import Measure, Tally
 from mosaic.measures.novelty import fingerprints
+from mosaic.speech import Speech
 
 
 @dataclass(frozen=True)

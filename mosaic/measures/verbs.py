@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from mosaic.corpus.speech import Speech
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import FINITE
 from mosaic.measures.finiteness import (
@@ -18,6 +17,7 @@ from mosaic.measures.finiteness import (
     verbal,
 )
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 SHORTEST_FOR_POSITION = 3
 """In two words, second place and last place are the same."""

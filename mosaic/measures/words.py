@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from mosaic.corpus.speech import Speech
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import AMBIGUOUS, FINITE, NOUN
 from mosaic.measures.interface import Tally
+from mosaic.speech import Speech
 
 
 @dataclass(frozen=True)

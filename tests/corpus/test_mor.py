@@ -1,7 +1,7 @@
 import pytest
 
-from mosaic.corpus.mor import Morph, parse_item
 from mosaic.corpus.reading import read_corpus
+from mosaic.languages.mor import Morph, parse_item
 from tests.corpus.samples import chat, write
 
 

@@ -4,15 +4,15 @@ import numpy as np
 import polars as pl
 import pytest
 
+from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.compare_determiners import DeterminerComparison
 from mosaic.experiments.matching import Matcher
 from mosaic.experiments.replications.meylan_2017 import replicate
-from mosaic.languages.choosing import lexicon_for
 from mosaic.learner.development import Development
 from mosaic.report.determiners import comparison_figure
+from mosaic.speech import Speech
 from tests.determiners.transcripts import NOUNS, write_child
 
 

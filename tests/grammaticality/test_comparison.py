@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from mosaic.corpus.speech import Speech
 from mosaic.experiments.compare_grammaticality import by_length
 from mosaic.measures.interface import Tally
 from mosaic.report import grammaticality as draw
+from mosaic.speech import Speech
 
 
 class Judge:

@@ -1,6 +1,6 @@
-from mosaic.corpus.speech import Speech
 from mosaic.languages.lexicon import build_lexicon
 from mosaic.measures.finiteness import Finiteness
+from mosaic.speech import Speech
 
 
 def coded(language, texts, adults=()):

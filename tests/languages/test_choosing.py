@@ -3,12 +3,12 @@ import pickle
 
 import pytest
 
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.scoring import score_each
 from mosaic.languages import analysis
 from mosaic.languages.detection import detect_language
 from mosaic.languages.language import load_language
+from mosaic.speech import Speech
 from tests.languages.helpers import chat
 
 SAMPLES = {

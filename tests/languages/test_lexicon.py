@@ -3,14 +3,14 @@ import pickle
 import polars as pl
 import pytest
 
+from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.scoring import score_each
-from mosaic.languages.choosing import lexicon_for
 from mosaic.languages.lexicon import read_lexicon
 from mosaic.languages.tags import read_item
 from mosaic.measures.finiteness import Finiteness
+from mosaic.speech import Speech
 from tests.languages.helpers import chat, coded
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages.defaulting import default_forms
 from mosaic.languages.third_singular import mark
 from mosaic.measures.finiteness import MarkedFiniteness
 from mosaic.measures.interface import figure
+from mosaic.speech import Speech
 from tests.languages.helpers import coded
 
 

@@ -4,13 +4,13 @@ import polars as pl
 import pytest
 
 from benchmarks.coding import agreement, mor_codes, treebank_codes
+from mosaic.corpus.lexicons import adults_lexicon
 from mosaic.corpus.reading import read_corpus
-from mosaic.corpus.speech import Speech
-from mosaic.languages.choosing import adults_lexicon
 from mosaic.languages.detection import detect_language
 from mosaic.languages.language import load_language
 from mosaic.languages.lexicon import build_lexicon
 from mosaic.measures.finiteness import Finiteness
+from mosaic.speech import Speech
 
 CORPORA = {
     "nl": "dutch/van-kampen-mixed.txt",

@@ -1,6 +1,6 @@
-from mosaic.corpus.speech import Speech
 from mosaic.learner.model import Mosaic
 from mosaic.learner.settings import ModelSettings
+from mosaic.speech import Speech
 
 
 def trained(lines, runs, seed=0, **settings):

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from mosaic.corpus.corpus import Corpus
-from mosaic.corpus.speech import Speech
+from mosaic.corpus.lexicons import adults_lexicon
 from mosaic.experiments.cases import Case, pooled
 from mosaic.experiments.design import Design
 from mosaic.experiments.evaluation import fit_of, staged
@@ -20,9 +20,9 @@ from mosaic.experiments.simulation import as_mosaic
 from mosaic.experiments.stage_rows import Counterpart, stage_rows
 from mosaic.experiments.targets import Target
 from mosaic.experiments.workers import in_order
-from mosaic.languages.choosing import adults_lexicon
 from mosaic.languages.lexicon import Lexicon
 from mosaic.measures.finiteness import Finiteness
+from mosaic.speech import Speech
 
 EARLY, LATE = 1.4, 2.8
 _LEVELS = (EARLY, 1.75, 2.1, 2.45, LATE, 3.15, 3.5)

@@ -5,7 +5,6 @@ import logging
 import numpy as np
 import polars as pl
 
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.cases import Case
 from mosaic.experiments.design import Design
@@ -20,6 +19,7 @@ from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.interface import figure
 from mosaic.measures.registry import available, lexical_measures
 from mosaic.measures.verbs import per_verb
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 

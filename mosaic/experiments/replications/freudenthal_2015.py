@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from mosaic.corpus.speech import Speech
 from mosaic.experiments.cases import Case, pooled
 from mosaic.experiments.design import Design
 from mosaic.experiments.matching import Matcher
@@ -12,6 +11,7 @@ from mosaic.experiments.simulation import as_mosaic
 from mosaic.experiments.workers import in_order
 from mosaic.languages.lexicon import Lexicon
 from mosaic.measures.finiteness import Finiteness
+from mosaic.speech import Speech
 
 PUBLISHED = {
     "Anne": (0.59, 0.86),

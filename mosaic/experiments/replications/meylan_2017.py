@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.lexicons import adults_lexicon
 from mosaic.corpus.reading import read_corpus
 from mosaic.corpus.speakers import fold
 from mosaic.determiners.children import Children
@@ -17,7 +18,6 @@ from mosaic.determiners.results import fit_windows
 from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
 from mosaic.experiments.replications import meylan_2017_published as published
-from mosaic.languages.choosing import adults_lexicon
 from mosaic.languages.language import load_language
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,6 @@ from uuid import uuid4
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.reading import corpus_of
 from mosaic.corpus.selection import Selection
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.comparing import input_for
 from mosaic.experiments.design import inputs_of
@@ -23,6 +22,7 @@ from mosaic.experiments.targets import Brief, Target, check_language, children_i
 from mosaic.experiments.training import lexicon_of, origin_of
 from mosaic.files.folders import file_hash
 from mosaic.languages.settings import Coding
+from mosaic.speech import Speech
 from mosaic.version import __version__
 
 _CONDITIONS_IN_A_TASK = 12

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from mosaic import progress
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.experiments.design import Design
 from mosaic.experiments.matching import Matcher
@@ -15,6 +14,7 @@ from mosaic.languages.lexicon import Lexicon
 from mosaic.learner.development import Development
 from mosaic.learner.model import Mosaic
 from mosaic.measures.interface import Measure
+from mosaic.speech import Speech
 
 TABLES = ("runs", "levels", "stages", "failures")
 Part = dict[str, list[Row]]

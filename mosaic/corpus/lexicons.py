@@ -10,13 +10,13 @@ import polars as pl
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.reading import read_corpus
 from mosaic.corpus.speakers import ADULT_ROLES
-from mosaic.corpus.speech import Speech
 from mosaic.errors import MosaicError
 from mosaic.languages.building import Capitals, rows_by_capitals
 from mosaic.languages.detection import detect_language
 from mosaic.languages.language import Language, find_language, load_language, shipped_languages
 from mosaic.languages.lexicon import Lexicon, build_lexicon, read_lexicon
 from mosaic.languages.settings import Coding
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 
