@@ -15,10 +15,10 @@ from mosaic.experiments.evaluation import fit_of, over_languages, staged
 from mosaic.experiments.matching import Matcher
 from mosaic.experiments.search import by_language
 from mosaic.experiments.simulation import as_mosaic
-from mosaic.experiments.workers import in_order
 from mosaic.learner.baselines import Caregivers, LengthMatched
 from mosaic.learner.settings import ModelSettings
 from mosaic.measures.finiteness import SHARES
+from mosaic.workers import in_order
 
 REPLICATES = 3
 DEFAULT_REPLICATES = 10

@@ -1,7 +1,6 @@
-"""Array types, and the decorator for compiled loops."""
+"""Array types, and flat arrays of rows."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,18 +8,6 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def compiled(function: _Function) -> _Function:
-    """Compile on first call, and keep the result on disk wherever numba may write."""
-    import numba
-
-    try:
-        return cast(_Function, numba.njit(cache=True, nogil=True)(function))
-    except RuntimeError:  # the installation and the home folder are both read-only
-        return cast(_Function, numba.njit(nogil=True)(function))
 
 
 def offsets_of(lengths: Ints) -> Ints:

@@ -1,7 +1,7 @@
 """The manual's examples run, with invented children standing in for the corpora that they name.
 
-Blocks fenced as sh, python or nothing are run. In `text` blocks, which need data or hours that
-we lack here, the options are checked.
+Blocks fenced as sh, python or nothing are run. Commands in `text` blocks and in running text need
+data or hours that we lack here, so they run only as far as opening their input.
 """
 
 import re
@@ -55,12 +55,35 @@ def test_the_examples_run(cli, page):
         if kind == "python":
             with redirect_stdout(None):
                 exec(block, scope)
-        for words in commands(block) if kind in ("sh", "", "text") else []:
-            words, target = (words[:-2], words[-1]) if ">" in words else (words, None)
-            outcome = cli(*words, *["--help"] * (kind == "text"))
+        for words in commands(block) if kind in ("sh", "") else []:
+            outcome = cli(*words)
             assert outcome.status == 0, f"mosaic {shlex.join(words)}\n{outcome.err}"
-            if target:
-                Path(target).write_text(outcome.out, encoding="utf-8")
+
+
+LACKS_INPUT = (
+    r"does not exist|No such file|has no record\.json|Missing (argument|option|command)"
+    r"|Give (--input|--out|either)|There is no input|nothing to (vary|code)"
+)
+
+
+def fault_in(cli, words):
+    """Anything but the want of an input: every option and its value must be accepted."""
+    outcome = cli(*words)
+    return None if not outcome.status or re.search(LACKS_INPUT, outcome.err) else outcome.err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_that_are_not_run_are_parsed(cli, page):
+    shown = [block for kind, block in blocks(page) if kind == "text"]
+    shown += re.findall(r"(?<!`)`(mosaic [a-z][^`]* --[^`]*)`", page.read_text("utf-8"))
+    for words in (words for block in shown for words in commands(block)):
+        assert not fault_in(cli, words), words
+
+
+@pytest.mark.parametrize("wrong", ["--runs banana", "--pool yes", "--lnks 1", "--format xml"])
+def test_parsing_finds_faults(cli, wrong):
+    assert not fault_in(cli, ["train", "--input", "absent.txt", "--no-pool"])
+    assert fault_in(cli, ["train", "--input", "absent.txt", *wrong.split()])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,11 +1,10 @@
 """`mosaic extract`."""
 
-import sys
 from typing import Annotated, Literal
 
 import typer
 
-from mosaic.cli.options import PathsArgument, with_settings
+from mosaic.cli.options import OutFileOption, OverwriteOption, PathsArgument, with_settings
 from mosaic.corpus.selection import Selection
 
 app = typer.Typer()
@@ -16,18 +15,20 @@ app = typer.Typer()
 def extract(
     paths: PathsArgument,
     selection: Selection,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Of bilingual speech, the part in this one.")
+    ] = None,
+    out: OutFileOption = None,
+    overwrite: OverwriteOption = False,
     style: Annotated[
         Literal["lines", "table", "csv", "json"],
         typer.Option("--format", help="Plain lines, or a table that says who spoke and when."),
     ] = "lines",
 ) -> None:
     """Print cleaned utterances, one a line: the caregivers', unless --speaker says otherwise."""
-    from mosaic.cli.tables import print_table
+    from mosaic.cli.tables import Output
     from mosaic.corpus import overview
 
-    table = overview.extract(paths, **selection.given())
-    if style == "lines":
-        sys.stdout.write(table["text"].str.join("\n").item() + "\n")
-        sys.stdout.flush()
-    else:
-        print_table(table, style, ("file", "child", "age_months", "speaker", "role", "text"))
+    output = Output(style, out, overwrite, paths)
+    table = overview.extract(paths, language=language, **selection.given())
+    output.table(table, ("file", "child", "age_months", "speaker", "role", "text"))

@@ -6,7 +6,7 @@ import typer
 from pydantic import Field
 
 from mosaic.cli.console import say
-from mosaic.cli.options import Moment, ResultArgument, with_settings
+from mosaic.cli.options import Moment, OutFileOption, OverwriteOption, ResultArgument, with_settings
 from mosaic.learner.settings import Count, Production
 from mosaic.settings import Settings
 
@@ -28,6 +28,8 @@ def generate(
     moment: Moment,
     amount: Amount,
     production: Production,
+    out: OutFileOption = None,
+    overwrite: OverwriteOption = False,
     style: Annotated[
         Literal["table", "csv", "json", "lines"],
         typer.Option("--format", help="A table, or plain lines of text."),
@@ -35,10 +37,11 @@ def generate(
 ) -> None:
     """Print what a trained net says, and the rote utterance behind each novel one."""
     import mosaic
-    from mosaic.cli.tables import print_blocks
+    from mosaic.cli.tables import Output
     from mosaic.experiments.outcomes import describe, run_of
     from mosaic.experiments.simulation import as_mosaic
 
+    output = Output(style, out, overwrite)
     simulation = mosaic.load(folder).producing(**production.given())
     learner, now = simulation.locate(**moment.given())
     row = describe(learner, now, [])
@@ -47,9 +50,9 @@ def generate(
         f"{row['utterances']:,.0f} utterances" + (f", MLU {row['mlu']:.2f}." if row["mlu"] else ".")
     )
     if amount.max == "all":
-        print_blocks(as_mosaic(learner).production(now).listing(), style)
+        output.blocks(as_mosaic(learner).production(now).listing())
         return
     sample = simulation.generate(most=amount.max, **moment.given())
     if row["utterances"] > amount.max:
         say(f"This is a uniform sample of {amount.max:,}. For more, give --max N or --max all.")
-    print_blocks([sample], style)
+    output.table(sample)

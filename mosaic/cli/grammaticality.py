@@ -8,6 +8,7 @@ import typer
 
 from mosaic.cli.options import (
     FormatOption,
+    OutFileOption,
     OutOption,
     OverwriteOption,
     PathsArgument,
@@ -189,13 +190,13 @@ def sheet(
     import numpy as np
 
     import mosaic
-    from mosaic.corpus.reading import read_corpus
+    from mosaic.corpus.reading import corpus_of
     from mosaic.grammaticality.sheets import coding_sheet
 
     if mlu is not None and not net:
         raise MosaicError("--mlu chooses a model's output. Add --net DIR.")
     check_free(out, overwrite)
-    corpus = read_corpus(paths) if paths else None
+    corpus = corpus_of(paths, selection) if paths else None
     output = mosaic.load(net).output(mlu=mlu) if net else None
     settings = {"size": size, "selection": selection, "model": model, "language": language}
     tables = coding_sheet(corpus, output, rng=np.random.default_rng(seed), **settings)  # type: ignore[arg-type]
@@ -206,10 +207,12 @@ def sheet(
 @app.command("agreement")
 def agreement(
     sheets: Annotated[list[Path], typer.Argument(help="Filled-in sheets, and perhaps their key.")],
+    out: OutFileOption = None,
+    overwrite: OverwriteOption = False,
     style: FormatOption = "table",
 ) -> None:
     """Read coding sheets back: ordinal alpha and kappa."""
-    from mosaic.cli.tables import print_table
+    from mosaic.cli.tables import Output
     from mosaic.grammaticality.sheets import agreement as agreement_of
 
-    print_table(agreement_of(sheets), style)
+    Output(style, out, overwrite, sheets).table(agreement_of(sheets))

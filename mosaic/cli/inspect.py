@@ -9,6 +9,7 @@ from mosaic.cli.console import say
 from mosaic.cli.options import (
     FormatOption,
     Moment,
+    OutFileOption,
     OverwriteOption,
     ResultArgument,
     all_given,
@@ -35,6 +36,7 @@ def inspect(
     graphml: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the link graph here.")
     ] = None,
+    out: OutFileOption = None,
     overwrite: OverwriteOption = False,
     style: FormatOption = "table",
 ) -> None:
@@ -45,18 +47,19 @@ def inspect(
         check_file(graphml, overwrite)
 
     import mosaic
-    from mosaic.cli.tables import print_table
+    from mosaic.cli.tables import Output
 
+    output = Output(style, out, overwrite)
     found = mosaic.inspect(folder, **all_given(moment, production))
     if graphml:
         found.write_graphml(graphml, overwrite)
         say(f"The link graph is in {graphml}.")
     if word is not None:
-        print_table(found.word(word), style)
+        output.table(found.word(word))
     elif why is not None:
-        print_table(found.why(why), style)
+        output.table(found.why(why))
     else:
-        print_table(found.classes(), style)
+        output.table(found.classes())
         purity = found.purity()
         say(f"{len(found.graph.edges):,} links join {len(found.graph):,} words.")
         if purity["links"] is not None:

@@ -13,7 +13,8 @@ from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from mosaic.errors import MosaicError
-from mosaic.files.folders import check_free, numbered
+from mosaic.files.folders import check_free
+from mosaic.files.hand_work import numbered
 from mosaic.files.reservations import BusyError
 from mosaic.settings import Settings
 
@@ -32,6 +33,10 @@ InputOption = Annotated[
 ]
 ResultArgument = Annotated[Path, typer.Argument(metavar="DIR", help="What `mosaic train` wrote.")]
 OutOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder for the results.")]
+OutFileOption = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Write it here: .csv for Excel, .json or .txt."),
+]
 VaryOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME=A,B", help="An axis: links=0,1,all. Repeatable.")
 ]
@@ -77,7 +82,7 @@ def _option(name: str, field: FieldInfo, panel: str, flag: str) -> inspect.Param
     default = ",".join(map(str, field.default)) if type(field.default) is tuple else field.default
     kind: Any = str | None
     metavar: str | None = {int: "N", float: "X"}.get(field.annotation, "VALUE")  # type: ignore[arg-type]
-    if field.annotation is bool:
+    if field.annotation in (bool, bool | None):
         kind, metavar, flag = bool | None, None, f"{flag}/--no-{flag[2:]}"
     elif get_origin(field.annotation) is Literal:
         metavar = "|".join(map(str, get_args(field.annotation)))

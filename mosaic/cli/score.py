@@ -4,7 +4,13 @@ from typing import Annotated
 
 import typer
 
-from mosaic.cli.options import FormatOption, PathsArgument, with_settings
+from mosaic.cli.options import (
+    FormatOption,
+    OutFileOption,
+    OverwriteOption,
+    PathsArgument,
+    with_settings,
+)
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
 from mosaic.languages.settings import Coding
@@ -32,21 +38,23 @@ def score(
     verbs: Annotated[
         bool, typer.Option("--per-verb", help="List every verb with its shares.")
     ] = False,
+    out: OutFileOption = None,
+    overwrite: OverwriteOption = False,
     style: FormatOption = "table",
 ) -> None:
     """Score speech for MLU and finiteness: the child's, unless --speaker says otherwise."""
-    from mosaic.cli.tables import print_table
+    from mosaic.cli.tables import Output
     from mosaic.experiments import scoring as calls
 
     if each and verbs:
         raise MosaicError("--each and --per-verb are different tables. Ask for one at a time.")
+    output = Output(style, out, overwrite, [*paths, scoring.codes, coding.lexicon])
     call = calls.score_each if each else calls.score_verbs if verbs else calls.score
     table = call(paths, **scoring.given(), **staging.given(), **selection.given(), **coding.given())
     hidden = [
         name for name in ("age_months", "speaker") if name in table and not table[name].count()
     ]
-    if table["child"].n_unique() == 1:
-        hidden.append("child")
+    hidden += [name for name in ("child", "language") if table[name].n_unique() == 1]
     brief = [
         name
         for name in table.columns
@@ -55,4 +63,4 @@ def score(
     if call is calls.score:
         after = brief.index("non_finite") + 1
         brief[after:after] = ["non_finite_low", "non_finite_high"]
-    print_table(table, style, brief)
+    output.table(table, brief)

@@ -8,24 +8,15 @@ from dataclasses import replace
 import polars as pl
 
 from mosaic.corpus.sources import Document
-from mosaic.corpus.speakers import NOBODY, Speaker, Transcript, age_in_months
+from mosaic.corpus.speakers import DAYS_PER_MONTH, NOBODY, Speaker, Transcript, age_in_months
 
 log = logging.getLogger(__name__)
 
 _HEADER = re.compile(r"\n[ \t]*@([\w ]+):[ \t]*(.*(?:\n[ \t]+[^@*%\s].*)*)")
 _BEGIN = re.compile(r"\n@Begin\b")
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
-_DATE = re.compile(f"({'|'.join(_MONTHS)})-([0-9]{{4}})")
-_OLD_LANGUAGES = {
-    "en": "eng",
-    "nl": "nld",
-    "dut": "nld",
-    "de": "deu",
-    "ger": "deu",
-    "es": "spa",
-    "fr": "fra",
-    "fre": "fra",
-}
+_DATE = re.compile(f"(?:([0-9]{{1,2}})-)?({'|'.join(_MONTHS)})-([0-9]{{4}})")
+_BIRTH = re.compile(r"birth of (\S+)")
 
 
 def is_chat(text: str) -> bool:
@@ -33,13 +24,19 @@ def is_chat(text: str) -> bool:
 
 
 def first_language(codes: str | None) -> str | None:
-    """The main one of a header's list, as a three-letter code."""
+    """The main one of a header's list."""
     match = re.search("[a-z]+", (codes or "").lower())
-    return _OLD_LANGUAGES.get(match[0], match[0]) if match else None
+    return match[0] if match else None
 
 
-def _read_headers(text: str, document: Document) -> Transcript:
-    transcript = Transcript(document.name, document.place.parent, alone=document.alone)
+def _date_in_months(text: str) -> float | None:
+    if not (date := _DATE.search(text.upper())):
+        return None
+    return int(date[3]) * 12 + _MONTHS.index(date[2]) + int(date[1] or 15) / DAYS_PER_MONTH
+
+
+def _read_headers(text: str, document: Document, joined: bool) -> Transcript:
+    transcript = document.transcript("chat")
     speakers = transcript.speakers
     headers = [(name.lower(), value.strip()) for name, value in _HEADER.findall(text)]
     for name, value in headers:
@@ -48,6 +45,7 @@ def _read_headers(text: str, document: Document) -> Transcript:
                 speakers[code] = Speaker(code, rest[-1] if rest else None, " ".join(rest[:-1]))
         elif name in ("languages", "language"):
             transcript.language = transcript.language or first_language(value)
+            transcript.second_language = first_language(value.partition(",")[2])
     for name, value in headers:
         if name == "id" and value.count("|") >= 2:
             fields = [each.strip() for each in value.split("|")] + [""] * 8
@@ -62,8 +60,13 @@ def _read_headers(text: str, document: Document) -> Transcript:
         one = speakers.get(name.removeprefix("age of ").upper())
         if one and one.age_months is None:
             speakers[one.code] = replace(one, age_months=age_in_months(value))
-        elif name == "date" and (date := _DATE.search(value.upper())):
-            transcript.month = int(date[2]) * 12 + _MONTHS.index(date[1])
+        elif name == "date":
+            transcript.date = transcript.date or _date_in_months(value)
+        elif birth := _BIRTH.match(value.lower() if name == "comment" else name):
+            if one := speakers.get(birth[1].upper()):
+                speakers[one.code] = replace(one, born=_date_in_months(value))
+        elif name == "media" and joined and value:  # all that is left of the file's own name
+            transcript.place = document.place.parent / value.partition(",")[0].strip()
     return transcript
 
 
@@ -75,7 +78,7 @@ def split_transcripts(document: Document, text: str) -> list[tuple[Transcript, s
     starts = [0, *(match.start() for match in _BEGIN.finditer(text))]
     del starts[1:2]
     parts = [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-    return [(_read_headers(part, document), part) for part in parts]
+    return [(_read_headers(part, document, len(parts) > 1), part) for part in parts]
 
 
 def mark_speakerless(rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,21 +1,16 @@
-"""Telling children apart, across transcripts, folders and corpora."""
+"""Each transcript's target child, under a name that no other child has."""
 
-import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from statistics import median
 
 import polars as pl
 
+from mosaic.corpus.identity import Identity, grouped, identify
+from mosaic.corpus.naming import identify_as_told
+from mosaic.corpus.recordings import Recording, misfits, read_ages_in_names
 from mosaic.corpus.speakers import Speaker, Transcript, fold
-
-log = logging.getLogger(__name__)
-
-_Key = tuple[str | PurePosixPath, str]
-"""A named child's corpus and name, or a nameless child's folder and speaker code."""
-
-_BIRTH_MONTHS = 3
 
 _SCHEMA = {
     "transcript": pl.Int32,
@@ -24,16 +19,29 @@ _SCHEMA = {
     "corpus": pl.String,
     "child": pl.String,
     "age_months": pl.Float64,
-    "language": pl.String,
     "role": pl.String,
     "group": pl.String,
 }
 
 
+@dataclass(frozen=True)
+class Child:
+    """What a child's identity and ages rest on. `doubt` says why it may be several children."""
+
+    evidence: str
+    doubt: str | None = None
+    aliases: set[str] = field(default_factory=set)
+    """What else it answers to: its folders and speaker codes."""
+    age_evidence: dict[str, str | None] = field(default_factory=dict)
+    """For each file."""
+    misfits: dict[str, str] = field(default_factory=dict)
+    """The files that give it another sex or date of birth."""
+
+
 def _targets(transcripts: Sequence[Transcript]) -> list[list[Speaker]]:
     """Where no role says which child is studied, the folder's name and other files do."""
     votes: Counter[tuple[PurePosixPath, str | None, bool]] = Counter(
-        (each.home, one.code, one.role == "Target_Child")
+        (each.place.parent, one.code, one.role == "Target_Child")
         for each in transcripts
         for one in each.targets()
     )
@@ -44,104 +52,76 @@ def _targets(transcripts: Sequence[Transcript]) -> list[list[Speaker]]:
             return found
         standing = {
             one: (
-                votes[each.home, one.code, True],
-                fold(one.name or "") == fold(each.home.name),
-                votes[each.home, one.code, False],
+                votes[each.place.parent, one.code, True],
+                fold(one.name or "") == fold(each.place.parent.name),
+                votes[each.place.parent, one.code, False],
             )
             for one in each.speakers.values()
-            if one in found or votes[each.home, one.code, True]
+            if one in found or votes[each.place.parent, one.code, True]
         }
         return [one for one, rank in standing.items() if rank == max(standing.values())]
 
     return [choose(each) for each in transcripts]
 
 
-def _check_one_child(name: str, found: list[tuple[Transcript, Speaker]]) -> None:
-    """Say so where transcripts that share a name or a folder may not share a child."""
-    homes = {each.home for each, _ in found}
-    births = [each.month - one.age_months for each, one in found if each.month and one.age_months]
-    usual = median(births) if births else 0
-    # Dates have typing errors, so only a good share of misfits counts.
-    misfits = sum(abs(birth - usual) > _BIRTH_MONTHS for birth in births) > len(births) / 4
-    if len({one.sex for _, one in found} - {None}) > 1 or misfits:
-        log.warning(
-            f"The transcripts of {name} differ in sex or date of birth, so they may be of several "
-            "children. If so, give each child a folder and a name of its own."
+def _distinct_names(found: Sequence[Identity]) -> list[str]:
+    uses = Counter(name for child in found for name in set(map(fold, child.names)))
+    return [
+        next(
+            (name for name in child.names if uses[fold(name)] == 1), f"{child.names[0]} ({number})"
         )
-    elif len(homes) > 1:
-        log.info(f"{name} is taken to be one child, by name, across {len(homes):,} folders.")
+        for number, child in enumerate(found, 1)
+    ]
 
 
-class _Register:
-    """Gives each child one key, and then one name that no other child has."""
-
-    def __init__(self, children: list[tuple[Transcript, Speaker]]) -> None:
-        self._named: dict[PurePosixPath, dict[_Key, str | None]] = defaultdict(dict)
-        self._codes: dict[PurePosixPath, set[str]] = defaultdict(set)
-        for transcript, child in children:
-            if child.named:
-                self._named[transcript.home][self._key(transcript, child)] = child.code
-            elif child.code:
-                self._codes[transcript.home].add(child.code)
-        found = defaultdict(list)
-        for pair in sorted(children, key=lambda pair: not pair[1].named):
-            found[self._key(*pair)].append(pair)
-        options = {key: self._names(*pairs[0]) for key, pairs in found.items()}
-        uses = Counter(name for names in options.values() for name in set(map(fold, names)))
-        self._display = {
-            key: next((name for name in names if uses[fold(name)] == 1), f"{names[0]} ({number})")
-            for number, (key, names) in enumerate(options.items(), 1)
-        }
-        for key, pairs in found.items():
-            _check_one_child(self._display[key], pairs)
-
-    def _key(self, transcript: Transcript, child: Speaker) -> _Key:
-        if child.named:
-            return fold(transcript.corpus or ""), fold(child.name or "")
-        named = self._named[transcript.home]
-        same = [key for key, code in named.items() if child.code in (code, None)]
-        if len(same) == 1:
-            return same[0]
-        several = len(self._codes[transcript.home]) > 1
-        return transcript.home, (child.code or "") if several else ""
-
-    def _names(self, transcript: Transcript, child: Speaker) -> list[str]:
-        """From the shortest to the fullest."""
-        if child.named:
-            return [f"{child.name}", f"{transcript.corpus or transcript.home.name}/{child.name}"]
-        parts = list(transcript.home.parts[1:]) or ["child"]
-        if len(self._codes[transcript.home]) > 1 or (transcript.alone and child.code != "CHI"):
-            parts += [child.code] if child.code else []
-        return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
-
-    def name(self, transcript: Transcript, child: Speaker) -> str:
-        return self._display[self._key(transcript, child)]
+def _misfit_files(recordings: Sequence[Recording]) -> dict[str, str]:
+    """Where a file's age lies between its neighbours', an odd birth is only a mistyped date."""
+    odd, ages = misfits(recordings), [each.age or 0 for each in recordings]
+    found = {}
+    for number, each in enumerate(recordings):
+        around = ages[max(number - 1, 0) : number + 2]
+        if each in odd and (odd[each] == "sex" or around != sorted(around)):
+            found[each.transcript.file] = odd[each]
+    return found
 
 
 def describe_speakers(
-    transcripts: Sequence[Transcript],
-) -> tuple[pl.DataFrame, dict[str, set[str]]]:
-    """A row for each speaker of each transcript, and each child's folders and codes.
+    transcripts: Sequence[Transcript], child_from: str | None
+) -> tuple[pl.DataFrame, dict[str, Child]]:
+    """A row for each speaker of each transcript, and the children by name.
 
     A target child's lines are its own. Everyone else's go with the first target child.
     """
     targets = _targets(transcripts)
     studied = [
-        found if found and not each.child else [each.child or Speaker(None)]
+        [Recording(each, one) for one in ([each.child] if each.child else found or [Speaker(None)])]
         for each, found in zip(transcripts, targets, strict=True)
     ]
-    register = _Register(
-        [(each, one) for each, found in zip(transcripts, studied, strict=True) for one in found]
-    )
+    recordings = [each for found in studied for each in found]
+    for folder in grouped(recordings, lambda each: each.folder).values():
+        read_ages_in_names(folder)
+    identities = identify_as_told(recordings, child_from) if child_from else identify(recordings)
+    names: dict[Recording, str] = {}
+    children = {}
+    for name, child in zip(_distinct_names(identities), identities, strict=True):
+        names |= dict.fromkeys(child.recordings, name)
+        children[name] = Child(
+            child.evidence,
+            child.doubt,
+            {
+                alias
+                for each in child.recordings
+                for alias in (each.folder.name, each.child.code or "")
+            },
+            {each.transcript.file: each.age_evidence for each in child.recordings},
+            _misfit_files(child.recordings),
+        )
     rows = []
-    aliases: dict[str, set[str]] = defaultdict(set)
     for number, each in enumerate(transcripts):
         for code, speaker in each.speakers.items():
-            child = speaker if speaker in studied[number] else studied[number][0]
-            name = register.name(each, child)
-            aliases[name] |= {each.home.name, child.code or ""}
-            about = (each.file, each.corpus, name, child.age_months, each.language)
+            own = next((one for one in studied[number] if one.child == speaker), studied[number][0])
+            group = speaker.group(speaker in targets[number])
             rows.append(
-                (number, code, *about, speaker.role, speaker.group(speaker in targets[number]))
+                (number, code, each.file, each.corpus, names[own], own.age, speaker.role, group)
             )
-    return pl.DataFrame(rows, schema=_SCHEMA, orient="row"), dict(aliases)
+    return pl.DataFrame(rows, schema=_SCHEMA, orient="row"), children

@@ -2,17 +2,29 @@
 
 import polars as pl
 
-from mosaic.corpus.inflections import inflections
 from mosaic.corpus.limits import MAX_CHARACTERS, MAX_WORDS
 from mosaic.corpus.words import ERROR, MEANT, MEANT_END, read_token
 from mosaic.corpus.words import Cleaning as Cleaning
+from mosaic.languages.corrections import Corrections
+from mosaic.languages.language import Language
 
-BULLET = r"\x15[^\x15]*\x15|[·•]\d+_\d+[·•]"
+BULLET = r"\x15[^\x15]*\x15|[·•]?\b\d+_\d+\b[·•]?|\b\d+:\d\d:\d\d([.,]\d+)?\b"
+"""A time mark, with its delimiters or without."""
 
 _RETRACED = "\ue003"
 _REPLACEMENT = f"{MEANT}[^{MEANT_END}]*{MEANT_END}"
 _TOKEN = rf"(?:{_REPLACEMENT}|[^\s{_RETRACED}])+"
-_MAX_NESTING = 8
+_UNHEARD_NOTE = (
+    r"(?i)[\[(<{*] *(unintell\w*|inaudible|unclear|indistinct|incompr[eé]h?ensible|unk|\?\?+"
+    r"|onverstaanbaar|unverständlich|ininteligible)[^\[\]()<>{}*]*[\])>}*]"
+)
+_ASIDES = (
+    (r"<\|\w*\|>", " "),
+    (r"(^|\s)\([^()]*\s[^()]*\)([\s.,;!?]|$)|(^|\s)\*\pL[^*]*\pL\*|\{[^{}=]*\}", " ${2}"),
+    # In CHAT a code always follows words in angle brackets.
+    (r"(^|\s)<[^<>\[\]]*>\s*([^\s\[>]|$)", " ${2}"),
+)
+"""What a typist put beside the words: (she laughs), *sighs*, <noise>."""
 _TIER = pl.col("tier")
 
 
@@ -35,15 +47,21 @@ def _without_codes(tiers: pl.Series, style: Cleaning) -> pl.Series:
         (rf"\s+([{MEANT}{ERROR}])", "${1}"),
         (rf">({_REPLACEMENT}|{ERROR})+", "> "),
     )
-    frame = tiers.to_frame("tier").select(coded)
+    tiers = tiers.to_frame("tier").select(coded)["tier"]
     retraced = rf"[\s,]*({_RETRACED}\s*)+"
-    for _ in range(_MAX_NESTING):
-        if not frame["tier"].str.contains("<[^<>]*>").any():
-            break
-        frame = frame.select(_rewrite(_TIER, (f"<[^<>]*>{retraced}", " ")))
-        frame = frame.select(_rewrite(_TIER, (f"<([^<>]*)>([^{_RETRACED}]|$)", " ${1} ${2}")))
+    # From the innermost group outwards. One that is not retraced just loses its brackets.
+    kept = rf"<([^<>]*)>([\s,]*([^\s,{_RETRACED}]|$))"
+    while len(rows := tiers.str.contains("<[^<>]*>").arg_true()):
+        inner = _rewrite(_TIER, (f"<[^<>]*>{retraced}", " "), (kept, " ${1} ${2}"))
+        tiers = tiers.scatter(rows, tiers.gather(rows).to_frame().select(inner)["tier"])
     phrase = rf"(‹[^‹›]*›\S*|{_TOKEN})"
-    return frame.select(_rewrite(_TIER, (phrase + retraced, " "), ("[<>]", " ")))["tier"]
+    return tiers.to_frame().select(_rewrite(_TIER, (phrase + retraced, " "), ("[<>]", " ")))["tier"]
+
+
+def _without_asides(tiers: pl.Series) -> pl.Series:
+    rows = tiers.str.contains(r"[<{*]|\([^.]|\[[^:/+=*<>!x\]]").arg_true()
+    plain = _rewrite(_TIER, (_UNHEARD_NOTE, " xxx "), *_ASIDES, _ASIDES[-1])
+    return tiers.scatter(rows, tiers.gather(rows).to_frame().select(plain)["tier"])
 
 
 def _unheard(text: pl.Expr) -> pl.Expr:
@@ -56,7 +74,7 @@ def _unheard(text: pl.Expr) -> pl.Expr:
     )
 
 
-def analyse(main: pl.Series, style: Cleaning, language: str | None) -> pl.DataFrame:
+def analyse(main: pl.Series, style: Cleaning, language: Language | None) -> pl.DataFrame:
     """For each tier: `words`, `excluded`, and `items`, each word's number of %mor items."""
     distinct = main.unique().drop_nulls().to_frame("main")
     too_long = pl.col("main").str.len_bytes() > MAX_CHARACTERS
@@ -65,7 +83,8 @@ def analyse(main: pl.Series, style: Cleaning, language: str | None) -> pl.DataFr
         (rf"{BULLET}|\x1b\[[0-9;]*m|[{MEANT}-{_RETRACED}]", " "),
         ("[’‘ʼ´`]", "'"),
     )
-    distinct = distinct.with_columns(tier=tier).with_columns(
+    distinct = distinct.with_columns(tier=tier)
+    distinct = distinct.with_columns(_without_asides(distinct["tier"])).with_columns(
         spoken=_TIER.str.replace_all(r"\[[^\[\]]*\]|&\S+", " ")
     )
     coded = distinct["tier"].str.contains(r"[\[<]").arg_true()
@@ -73,7 +92,7 @@ def analyse(main: pl.Series, style: Cleaning, language: str | None) -> pl.DataFr
 
     tokens = tiers.str.extract_all(_TOKEN).to_frame("token").with_row_index().explode("token")
     forms = tokens["token"].unique().drop_nulls()
-    rules = inflections(language)
+    rules = Corrections(language)
     readings = pl.DataFrame(
         [(form, *read_token(form, style, rules)) for form in forms],
         schema=dict.fromkeys(["token", "words", "items"], pl.String),
@@ -87,6 +106,7 @@ def analyse(main: pl.Series, style: Cleaning, language: str | None) -> pl.DataFr
     count = pl.col("items").str.len_bytes().fill_null(0)
     excluded = pl.coalesce(
         pl.when(too_long | (count > MAX_WORDS)).then(pl.lit("too long")),
+        pl.when(_TIER.str.contains(r"(?i)\[\+ *mlue *\]")).then(pl.lit("marked [+ mlue]")),
         _unheard(pl.col("spoken")),
         _unheard(pl.col("words")),
         pl.when(count == 0).then(pl.lit("no words")),
@@ -100,11 +120,11 @@ def analyse(main: pl.Series, style: Cleaning, language: str | None) -> pl.DataFr
 def clean(
     main: pl.Series,
     style: Cleaning = Cleaning(),  # noqa: B008
-    language: str | None = None,
+    language: Language | None = None,
 ) -> pl.DataFrame:
     """Each tier's `text`, or the reason why it is `excluded`.
 
-    `language` is the transcript's three-letter code, which says what is an inflection.
+    `language` says what is an inflection and what a filler.
     """
     found = analyse(main.cast(pl.String).fill_null(""), style, language)
     return found.select(

@@ -1,19 +1,23 @@
 """Everything that was read, line by line, with what was left out and why."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import polars as pl
 
 from mosaic.corpus import filters
+from mosaic.corpus.children import Child
+from mosaic.corpus.line_languages import code_of
+from mosaic.corpus.naming import REMEDY
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
 from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 
-_ABOUT = ("transcript", "file", "child", "age_months", "speaker", "kind", "tags", "row")
+_ABOUT = ("transcript", "file", "child", "age_months", "speaker", "kind", "language", "tags", "row")
 
 
 def reasons(excluded: pl.Series) -> str:
@@ -32,8 +36,9 @@ class Corpus:
 
     lines: pl.DataFrame
     sources: list[dict[str, Any]]
-    aliases: dict[str, set[str]] = field(default_factory=dict)
-    """What else each child answers to: its folders and speaker codes."""
+    identities: dict[str, Child] = field(default_factory=dict)
+    detected: set[str] = field(default_factory=set)
+    """The children whose language no header gave, but their words."""
     speakers_chosen: bool = False
     _said: set[str] = field(default_factory=set)
 
@@ -46,8 +51,10 @@ class Corpus:
 
     @property
     def language(self) -> str | None:
-        """The code that the headers give for most lines, such as `nld`."""
-        commonest = self.lines["language"].drop_nulls().mode().sort()
+        """The code of the language that most of it is in, such as `nld`."""
+        own = self.lines.select("language", "switched", "text").drop_nulls()
+        main = own.filter(~pl.col("switched"))
+        commonest = (main if len(main) else own)["language"].mode().sort()
         return str(commonest[0]) if len(commonest) else None
 
     @property
@@ -60,6 +67,32 @@ class Corpus:
             self._said.add(message)
             log.log(level, message)
 
+    def _doubts(self, names: Iterable[str]) -> list[str]:
+        return [
+            f"The transcripts of {name} in {self._where} may be of several children: {doubt}."
+            for name in names
+            if name in self.identities and (doubt := self.identities[name].doubt)
+        ]
+
+    def without_doubts(self) -> Self:
+        """For work that does not keep children apart: an unclear identity is only a warning."""
+        if doubts := self._doubts(self.children):
+            self._say(logging.WARNING, f"{doubts[0]} {REMEDY}")
+        sure = {name: replace(child, doubt=None) for name, child in self.identities.items()}
+        return replace(self, identities=sure)
+
+    def in_one_language(self, asked: str | None = None) -> Self:
+        """With the lines in any language but `asked`, or but their transcript's own, left out."""
+        language, excluded = pl.col("language"), pl.col("excluded")
+        foreign = (language != code_of(asked)) if asked else pl.col("switched")
+        if not self.lines.select(foreign.any()).item():
+            return self
+        lines = self.lines.with_columns(
+            pl.when(~foreign).then(pl.col("text", "tags")),
+            excluded=pl.coalesce(excluded, pl.when(foreign).then("in " + language)),
+        )
+        return replace(self, lines=lines)
+
     def by_child(self) -> dict[str, Self]:
         parts = self.lines.partition_by("child", maintain_order=True)
         return {part["child"][0]: replace(self, lines=part) for part in parts}
@@ -68,7 +101,9 @@ class Corpus:
         selection = selection or Selection()
         lines = self.lines.with_row_index("row")
         if selection.target_child:
-            lines = filters.of_children(lines, selection.target_child, self.aliases, self._where)
+            lines = filters.of_children(lines, selection.target_child, self.identities, self._where)
+        if doubts := self._doubts(lines["child"].unique(maintain_order=True)):
+            raise MosaicError(f"{doubts[0]} {REMEDY}")
         default = default_speaker or ("all" if self.speakers_chosen else "caregivers")
         lines = filters.of_speakers(lines, selection.speaker or [default], self._where)
         if selection.min_age is not None or selection.max_age is not None:
@@ -117,7 +152,7 @@ class Corpus:
             )
         if kept["language"].drop_nulls().n_unique() > 1:
             languages = filters.listed(kept["language"].drop_nulls().unique().sort())
-            self._say(logging.WARNING, f"Pooling transcripts in several languages: {languages}.")
+            self._say(logging.WARNING, f"Pooling speech in several languages: {languages}.")
         whose = filters.listed(filters.speakers_in(kept), 4)
         self._say(
             logging.INFO,

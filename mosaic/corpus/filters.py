@@ -1,13 +1,22 @@
 """What a selection keeps, and what to say when that is nothing."""
 
+import fnmatch
+import logging
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
 
 import polars as pl
 
+from mosaic.corpus.children import Child
+from mosaic.corpus.naming import ways_to_name
 from mosaic.corpus.selection import Selection
 from mosaic.corpus.speakers import ADULT_ROLES, fold
 from mosaic.errors import MosaicError
 
+log = logging.getLogger(__name__)
+
+_ROUNDING = 0.01
+"""Of an age in months: less than a day."""
 _GROUP, _AGE = pl.col("group"), pl.col("age_months")
 _UNLABELLED = _GROUP.is_null()
 _GROUPS = {
@@ -37,8 +46,27 @@ def speakers_in(lines: pl.DataFrame) -> list[str]:
     return [f"{code} ({role})" if role and role != code else code for code, role, _ in ranked]
 
 
+def files_named(files: Iterable[str], names: Sequence[str]) -> set[str]:
+    """Those that `--skip` names: with their folders or without, or by a pattern with `*`."""
+    found: set[str] = set()
+    ways = {file: ways_to_name(PurePosixPath(file)) for file in files} if names else {}
+    for name in names:
+        wanted = name.replace("\\", "/").casefold()
+        own = [
+            file
+            for file, each in ways.items()
+            if wanted in each or wanted.endswith(f"/{each[0]}") or fnmatch.filter(each, wanted)
+        ]
+        if not own:
+            log.warning(f"No transcript is named {name}, so none is skipped for it.")
+        found.update(own)
+    if found:
+        log.info(f"Skipped {len(found):,} file(s): {listed(sorted(found), 5)}.")
+    return found
+
+
 def of_children(
-    lines: pl.DataFrame, names: Sequence[str], aliases: Mapping[str, set[str]], where: str
+    lines: pl.DataFrame, names: Sequence[str], children: Mapping[str, Child], where: str
 ) -> pl.DataFrame:
     """A child answers to its name or, failing that, to an alias."""
     known = lines["child"].unique(maintain_order=True).to_list()
@@ -47,7 +75,7 @@ def of_children(
         found = [child for child in known if fold(child) == fold(name)] or [
             child
             for child in known
-            if fold(name) in map(fold, [child.rpartition("/")[2], *aliases.get(child, ())])
+            if fold(name) in map(fold, [child.rpartition("/")[2], *children[child].aliases])
         ]
         if len(found) > 1:
             raise MosaicError(f"'{name}' fits several children. Choose from: {listed(found)}.")
@@ -61,8 +89,8 @@ def of_ages(lines: pl.DataFrame, selection: Selection, where: str) -> pl.DataFra
     ages = lines["age_months"]
     if not ages.count():
         raise MosaicError(f"There are no ages in {where}. Leave out --min-age and --max-age.")
-    highest = float("inf") if selection.max_age is None else selection.max_age
-    kept = lines.filter(_AGE.is_between((selection.min_age or 0) - 1e-6, highest + 1e-6))
+    lowest, highest = selection.age_range
+    kept = lines.filter(_AGE.is_between(lowest - _ROUNDING, highest + _ROUNDING))
     if kept.is_empty():
         raise MosaicError(
             f"No transcript in {where} is in that age range. Its ages run from "

@@ -1,19 +1,20 @@
 """The language of a corpus, and the lexicon by which it is coded."""
 
 import logging
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.filters import listed
+from mosaic.corpus.line_languages import code_of
 from mosaic.corpus.reading import read_corpus
 from mosaic.corpus.speakers import ADULT_ROLES
 from mosaic.errors import MosaicError
 from mosaic.languages.building import Capitals, rows_by_capitals
 from mosaic.languages.detection import detect_language
-from mosaic.languages.language import Language, find_language, load_language, shipped_languages
+from mosaic.languages.language import Language, find_language, language_called, shipped_languages
 from mosaic.languages.lexicon import Lexicon, build_lexicon, read_lexicon
 from mosaic.languages.settings import Coding
 from mosaic.speech import Speech
@@ -30,24 +31,20 @@ _ADULT = pl.col("text").is_not_null() & (
 
 def _language_of(corpus: Corpus, speech: Speech, asked: str | None) -> Language | str | None:
     """A language that has a file, the code of one that has none, or None if it is unknown."""
-    # One folder can hold children who speak different languages.
-    children = speech.column("child").unique().drop_nulls().to_list()
-    own = corpus.lines.select("child", "language").filter(pl.col("child").is_in(children))
-    headed = replace(corpus, lines=own).language if len(own) else corpus.language
+    spoken = speech.column("language").drop_nulls().mode().sort()
     if asked:
-        code, why = asked, "as asked"
-        if find_language(asked) is None and not re.fullmatch("[A-Za-z]{2,3}", asked):
-            load_language(asked)
-    elif headed:
-        code, why = headed, "from the headers"
+        code, why = code_of(asked), "as asked"
+    elif found := spoken[0] if len(spoken) else corpus.language:
+        code = found
+        why = "from the words" if corpus.detected >= {*corpus.children} else "from the headers"
     elif detected := detect_language(speech):
         code, why = detected, "from the words"
     else:
         log.info("Language: unknown. There are no headers, and the words fit none that we code.")
         return None
-    language = find_language(code) if asked or code.isalpha() else None
+    language = find_language(asked) if asked else language_called(code)
     log.info("Language: %s, %s.", language.name if language else code, why)
-    return language or code.lower()
+    return language or code
 
 
 def choose_language(corpus: Corpus, speech: Speech, asked: str | None) -> str | None:
@@ -76,9 +73,9 @@ def _capitals(main: pl.Series) -> Capitals:
 
 def adults_lexicon(corpus: Corpus, language: Language) -> Lexicon:
     """From the adults' lines, whatever ages or speakers are being scored. No child's tags count."""
-    lines = corpus.lines.filter(_ADULT)
-    own = lines.filter(pl.col("language").is_in([language.code, *language.aliases]))
-    lines = own if len(own) else lines
+    lines = corpus.lines.filter(
+        _ADULT, (pl.col("language") == language.header_code).fill_null(True)
+    )
     if lines.is_empty():
         return build_lexicon(language)
     speech = Speech.from_texts(lines["text"], lines.select("tags"))
@@ -100,7 +97,7 @@ def _with_names(lexicon: Lexicon, corpus: Corpus, unread: pl.DataFrame) -> Lexic
 def _source(corpus: Corpus, coding: Coding, language: Language) -> Corpus:
     if not coding.lexicon_from:
         return corpus
-    source = read_corpus(coding.lexicon_from)
+    source = read_corpus(coding.lexicon_from, language=coding.language)
     where = ", ".join(map(str, coding.lexicon_from))
     if source.lines.filter(_ADULT).is_empty():
         raise MosaicError(f"{where} has no adult speech. Give --lexicon-from other transcripts.")
@@ -124,6 +121,8 @@ def lexicon_for(corpus: Corpus, speech: Speech, coding: Coding | None = None) ->
         log.warning("Finiteness is left empty, as %s. %s", cause, remedy)
         return None
     given = read_lexicon(Path(coding.lexicon), language) if coding.lexicon else None
+    if given:
+        _report_unused(given, corpus, coding)
     if given and not coding.lexicon_from and _has_all(given, speech):
         lexicon = given
     else:
@@ -144,28 +143,31 @@ def _has_all(lexicon: Lexicon, speech: Speech) -> bool:
     return set(speech.vocabulary) <= set(lexicon.table["word"])
 
 
-def lexicons_by_child(
-    corpus: Corpus, everyone: Speech, coding: Coding, pool: bool
-) -> dict[str, Lexicon | None]:
-    """Each child's lexicon. Children who share a language share one."""
-    children = everyone.about["child"]
-    names = children.unique(maintain_order=True).to_list()
-    groups: dict[str | None, list[str]] = {None: names}
-    if len(names) > 1 and not coding.language:
-        groups, parts = {}, corpus.by_child()
-        for name in names:
-            code = parts[name].language or detect_language(
-                everyone.take((children == name).to_numpy())
-            )
-            language = find_language(code) if code and code.isalpha() else None
-            groups.setdefault(language.code if language else code, []).append(name)
-        if pool and len(groups.keys() - {None}) > 1:
-            raise MosaicError("These children speak different languages. Leave out --pool.")
-        groups = {None: names} if pool else groups
-    lexicons: dict[str, Lexicon | None] = {}
-    for group in groups.values():
-        foreign = pl.col("child").is_in([name for name in names if name not in group])
-        own = replace(corpus, lines=corpus.lines.filter(~foreign))
-        speech = everyone.take(children.is_in(group).to_numpy())
-        lexicons |= dict.fromkeys(group, lexicon_for(own, speech, coding))
-    return lexicons
+def _report_unused(given: Lexicon, corpus: Corpus, coding: Coding) -> None:
+    """A misspelt or garbled row would otherwise change nothing, and say nothing."""
+    spoken = corpus.lines["text"].drop_nulls().unique().str.split(" ").explode().unique()
+    if len(unused := given.table.filter(~pl.col("word").is_in(spoken.implode()))["word"]):
+        log.warning(
+            f"{len(unused):,} row(s) of {coding.lexicon} match no word that is spoken here: "
+            f"{listed(unused, 5)}. Check their spelling, and that the file is saved as UTF-8."
+        )
+
+
+def lexicons_by_language(
+    corpus: Corpus, speech: Speech, coding: Coding
+) -> dict[str | None, Lexicon | None]:
+    """A lexicon for each value in the speech's `language` column, the commonest first.
+
+    The user's own language, table and transcripts serve the language that they are in.
+    """
+    languages = speech.about["language"]
+    codes = languages.value_counts().sort("count", "language", descending=[True, False])["language"]
+    main = code_of(coding.language) if coding.language else codes[0]
+    return {
+        code: lexicon_for(
+            replace(corpus, lines=corpus.lines.filter(pl.col("language").eq_missing(code))),
+            speech.take(languages.eq_missing(code).to_numpy()),
+            coding if code == main else Coding(),
+        )
+        for code in sorted(codes, key=lambda code: code != main)
+    }

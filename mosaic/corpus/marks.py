@@ -35,7 +35,10 @@ def imitation() -> pl.Expr:
 def routine() -> pl.Expr:
     """Songs, rhymes and the like, where the transcriber marked them."""
     marked = (
-        r"(?i)\[\+ (r|rou\w*|sng|song|sing\w*|rhyme)\]"
-        r"|\[=! ?(sing|sung|recit|zing|chant|cant)|\w@si\b"
+        r"(?i)\[\+ *(r|rou\w*|sng|song\w*|sing\w*|sung|rhy\w*|nursery\w*|recit\w*|poem) *\]"
+        r"|(\[(=!?|%) ?|&\{[ln]=|&=)(sing(s|ing|t|en)?\b|sung|song|recit|rhym|zing|chant|cant[aá])"
+        r"|\w@si\b|[∮♪♫]"
     )
-    return (_MAIN.str.contains(marked) | _ACTS.str.contains(r"(?i)\$rou")).fill_null(False)
+    return (_MAIN.str.contains(marked) | _ACTS.str.contains(r"(?i)\$(rou|rhy|sng|song)")).fill_null(
+        False
+    )

@@ -14,13 +14,14 @@ _TEXT = pl.col("text")
 def describe_corpus(
     source: Paths | Corpus, *, by_transcript: bool = False, **selection: Any
 ) -> pl.DataFrame:
-    """A row for each speaker of each child's transcripts. `selection` is as in `Selection`.
+    """A row for each speaker and language of each child. `selection` is as in `Selection`.
 
     `utterances` were kept and `excluded` were not, for these `reasons`. `mlu` counts a speaker's
     repeats within a transcript once; `mlu_tokens` counts them all.
     """
     chosen = Selection(**selection)
-    lines = corpus_of(source).select(chosen, "all").lines
+    corpus = corpus_of(source, chosen)
+    lines = corpus.without_doubts().select(chosen, "all").lines
     role, age = pl.col("role"), pl.col("age_months")
     length = _TEXT.str.count_matches(" ", literal=True) + 1
     # One child can be a Child in some files and a Target_Child in others.
@@ -32,7 +33,7 @@ def describe_corpus(
             first_use=pl.struct("transcript", "speaker", "text").is_first_distinct(),
             position=pl.int_range(pl.len()),
         )
-        .group_by(*keys, "speaker", "role", "group", maintain_order=True)
+        .group_by(*keys, "speaker", "role", "group", "language", maintain_order=True)
         .agg(
             transcripts=pl.col("transcript").n_unique(),
             min_age=age.min(),
@@ -44,6 +45,7 @@ def describe_corpus(
             tagged=pl.when(pl.col("mor").count() > 0).then(pl.col("tags").count()),
             reasons=pl.col("excluded").drop_nulls(),
             position=pl.col("position").min(),
+            files=pl.col("file").unique(maintain_order=True),
         )
         .sort(
             pl.col("position").min().over(keys),
@@ -54,14 +56,28 @@ def describe_corpus(
     )
     why = pl.Series([reasons(each) or None for each in table["reasons"]], dtype=pl.String)
     unwanted = ["transcript", "min_age", "max_age"] if by_transcript else []
-    return table.with_columns(reasons=why).drop("position", *unwanted)
+    identities = [corpus.identities[name] for name in table["child"]]
+    ages = [
+        ", ".join(dict.fromkeys(filter(None, map(child.age_evidence.get, files)))) or None
+        for child, files in zip(identities, table["files"].to_list(), strict=True)
+    ]
+    return table.with_columns(
+        reasons=why,
+        child_evidence=pl.Series(
+            ["unclear" if each.doubt else each.evidence for each in identities]
+        ),
+        age_evidence=pl.Series(ages, dtype=pl.String),
+    ).drop("position", "files", *unwanted)
 
 
-def extract(source: Paths | Corpus, **selection: Any) -> pl.DataFrame:
+def extract(
+    source: Paths | Corpus, *, language: str | None = None, **selection: Any
+) -> pl.DataFrame:
     """Cleaned utterances, the caregivers' by default. `selection` is as in `Selection`.
 
     >>> extract("example:en-child", speaker="child", max_age=24)["text"]  # doctest: +SKIP
     """
     chosen = Selection(**selection)
     columns = ("file", "age_months", "speaker", "text", "child", "role", "group", "kind")
-    return corpus_of(source).kept(chosen).select(*columns, "language")
+    corpus = corpus_of(source, chosen, language).without_doubts().in_one_language(language)
+    return corpus.kept(chosen).select(*columns, "language")

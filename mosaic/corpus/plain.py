@@ -15,6 +15,15 @@ _PARAGRAPH = 50
 """Words. Text that is mostly in longer lines, or in lines of several sentences, is prose."""
 
 _PREFIX = r"^\s*\*?(\p{L}[\w-]{0,19}) ?[:\t]\s*"
+_DRESSED = (
+    r"^\s*[*_]{2}(\p{L}[\w -]{0,19}?):?[*_]{2}:?",  # **MOT**:
+    r"^\s*[\[<(](\p{L}[\w -]{0,19}?):?[\]>)]:?\s",  # [MOT]
+    r"^\s*\*?(\p{L}[\w-]{0,19}(?: [0-9A-Z]{1,2})?) ?(?:[\[(][^\])]*[\])])? ?:",  # Speaker 1 (0:03):
+    r"^\s*(\p{L}[\w-]{0,19}) ?(?:[>|;]|[-–—]\s)",  # MOT - where
+    r"^\s*\*?(\p{Lu}[\p{Lu}\d]{0,9}|Child|Mother|Father|Adult)\s",  # MOT where
+)
+"""Other ways to type a speaker before an utterance."""
+_MOST_SPEAKERS = 20
 _NUMBER = r"^\s*\[?[0-9][0-9:.]*([.):\]]\s|\t)\s*"
 """A line's number or time."""
 _COMMENT = r"^\s*(#|//|```|@\p{Lu}|%\w+:)"
@@ -26,6 +35,8 @@ _OTHER_FORMATS = {
     r"\s*<(\?xml|CHAT )": "XML. Download the corpus in CHAT format",
     r"\{\\rtf|%PDF": "a formatted document. Save it as plain text",
     r'\s*(\[\s*)?\{\s*"': "JSON. Give text, or a table written with --format csv",
+    r"\s*\$ *\w+.*\n\s*[+=-]": "a SALT transcript. Convert it to CHAT, with CLAN's SALT2CHAT",
+    r"\s*(WEBVTT|1\n\d\d:.* --> )": "subtitles. Give text with one utterance a line",
     r"(#.*\n)+1(-2)?\t.*\t.*\t": "a treebank. Give its sentences, one a line",
 }
 
@@ -47,6 +58,21 @@ def _refuse_paragraphs(document: Document, lines: pl.DataFrame) -> None:
             f"{document.label}, line {lines['number'].filter(long)[0]}: the text is in very long "
             "lines, not in utterances. Put each utterance on a line of its own."
         )
+
+
+def _undressed(lines: pl.Series) -> pl.Series:
+    """With each speaker as `MOT:`, if most lines start with a label in another style."""
+    for pattern in _DRESSED:
+        labels = lines.head(BLOCK).str.extract(pattern)
+        names = set(labels.drop_nulls())
+        usual = any(name.lower() in USUAL_ROLES for name in names)
+        # Without a usual code, the labels must recur, and be no words such as I, A or OK.
+        recurring = 1 < len(names) <= labels.count() / 2 and labels.count() > 0.9 * len(labels)
+        most = labels.count() > len(labels) / 2 and len(names) <= _MOST_SPEAKERS
+        if most and (usual or (recurring and not names <= {"I", "A", "OK"})):
+            label = lines.str.extract(pattern).str.replace_all(" ", "_")
+            return ("*" + label + ": " + lines.str.replace(pattern, "")).fill_null(lines)
+    return lines
 
 
 def _with_speakers(lines: pl.Series) -> pl.DataFrame | None:
@@ -79,7 +105,7 @@ def read_plain(document: Document, text: str) -> tuple[list[Transcript], pl.Data
     _refuse_paragraphs(document, lines)
     if lines["line"].str.contains(_NUMBER).sum() > max(1, 0.8 * len(lines)):
         lines = lines.with_columns(_LINE.str.replace(_NUMBER, ""))
-    rows = _with_speakers(lines["line"])
+    rows = _with_speakers(_undressed(lines["line"]))
     if rows is None:
         rows = lines.select(
             main=_LINE.str.strip_chars(),
@@ -97,5 +123,4 @@ def read_plain(document: Document, text: str) -> tuple[list[Transcript], pl.Data
             "Add a first row that names them, with `text` above the utterances."
         )
     rows = rows.with_columns(transcript=pl.int_range(pl.len(), dtype=pl.Int32) // BLOCK)
-    home = document.place.with_suffix("") if document.alone else document.place.parent
-    return [Transcript(document.name, home) for _ in range(0, len(rows), BLOCK)], rows
+    return [document.transcript("text") for _ in range(0, len(rows), BLOCK)], rows

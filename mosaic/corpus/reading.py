@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,21 @@ import polars as pl
 
 from mosaic import progress
 from mosaic.corpus import chat, limits, marks, plain
+from mosaic.corpus.alignment import align
 from mosaic.corpus.children import describe_speakers
 from mosaic.corpus.cleaning import Cleaning, analyse
+from mosaic.corpus.copies import without_copies
 from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.exports import is_table, read_table
+from mosaic.corpus.filters import files_named
+from mosaic.corpus.garbling import refuse_garbled
+from mosaic.corpus.line_languages import as_asked, with_languages
+from mosaic.corpus.plausibility import warn_of_implausible
+from mosaic.corpus.selection import Selection
 from mosaic.corpus.sources import Document, read_texts
 from mosaic.corpus.speakers import NOBODY, Speaker, Transcript
 from mosaic.errors import MosaicError
-from mosaic.languages.mor import align
+from mosaic.languages.language import Language, find_language, language_called
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +43,7 @@ _RAW = {
 _COLUMNS = (
     *("transcript", "file", "corpus", "child", "age_months", "language", "speaker", "role"),
     *("group", "main", "mor", "gra", "text", "excluded", "kind", "imitation", "routine", "tags"),
+    "switched",
 )
 
 
@@ -77,18 +86,17 @@ def _parts(texts: Iterable[tuple[Document, str]]) -> Iterator[_Part]:
         yield _chat_part(batch)
 
 
-def _cleaned(lines: pl.DataFrame) -> pl.DataFrame:
-    found = analyse(lines["main"], Cleaning(), lines["language"][0])
-    lines = lines.with_columns(
-        found["words"], found["items"], pl.coalesce("excluded", found["excluded"])
-    )
+def _cleaned(lines: pl.DataFrame, language: Language | None) -> pl.DataFrame:
+    found = analyse(lines["main"], Cleaning(), language)
+    tags = align(lines["mor"], found["items"], language.fillers if language else ())
+    lines = lines.with_columns(found["words"], pl.coalesce("excluded", found["excluded"]))
     excluded = pl.col("excluded")
     return lines.with_columns(
         text=pl.when(excluded.is_null()).then("words"),
         kind=pl.coalesce("kind", marks.kind()),
         routine=marks.routine(),
-        tags=pl.when(excluded.is_null()).then(align(lines["mor"], lines["items"])),
-    ).drop("items")
+        tags=pl.when(excluded.is_null()).then(tags),
+    )
 
 
 def _in_order(lines: pl.DataFrame, speakers: pl.DataFrame) -> pl.DataFrame:
@@ -105,26 +113,52 @@ def _in_order(lines: pl.DataFrame, speakers: pl.DataFrame) -> pl.DataFrame:
     return lines.with_columns(pl.col("transcript").replace_strict(old, new)).select(_COLUMNS)
 
 
-def read_corpus(paths: Paths) -> Corpus:
-    """Read CHAT, plain text or CSV from files, folders and zips. See docs/data.md.
-
-    >>> read_corpus("example:nl-child").speech(default_speaker="child")  # doctest: +SKIP
-    """
-    given = [Path(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    if not given:
-        raise MosaicError("No transcripts were given. Name a file, a folder or a zip.")
-    sources: list[dict[str, Any]] = []
+def _raw_lines(
+    given: list[Path], sources: list[dict[str, Any]], skip: Sequence[str]
+) -> tuple[list[Transcript], pl.DataFrame]:
+    """The transcripts that are to be read, each once, and their lines."""
     transcripts: list[Transcript] = []
     frames = [pl.DataFrame(schema=_RAW)]
     for found, rows in _parts(read_texts(given, sources)):
         frames.append(rows.with_columns(pl.col("transcript") + len(transcripts)))
         transcripts += found
-    lines = pl.concat(frames, how="diagonal").with_row_index("position")
+    lines = pl.concat(frames, how="diagonal")
+    if skipped := files_named([each.file for each in transcripts], skip):
+        numbers = [number for number, each in enumerate(transcripts) if each.file in skipped]
+        lines = lines.filter(~pl.col("transcript").is_in(numbers))
     if lines.is_empty():
         raise MosaicError(
             f"There are no utterances in {', '.join(map(str, given))}. "
             "Give CHAT with main tiers (*MOT: ...), or text with one utterance a line."
         )
+    lines = without_copies(lines, transcripts)
+    renumbered = pl.col("transcript").rank("dense").cast(pl.Int32) - 1
+    kept = [transcripts[number] for number in lines["transcript"].unique().sort()]
+    return kept, lines.with_columns(renumbered).with_row_index("position")
+
+
+def read_corpus(
+    paths: Paths,
+    *,
+    child_from: str | Path | None = None,
+    skip: str | Sequence[str] = (),
+    language: str | Path | None = None,
+) -> Corpus:
+    """Read CHAT, plain text or CSV from files, folders and zips. See docs/data.md.
+
+    `child_from` says what names the child, where the files leave that unclear. `skip` names
+    transcripts to leave out. `language` is for text that does not say, or for your own file.
+
+    >>> read_corpus("example:nl-child").children
+    ['Invented_Dutch']
+    """
+    given = [Path(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    if not given:
+        raise MosaicError("No transcripts were given. Name a file, a folder or a zip.")
+    selection = Selection(child_from=child_from, skip=skip)
+    asked = find_language(str(language)) if language else None
+    sources: list[dict[str, Any]] = []
+    transcripts, lines = _raw_lines(given, sources, selection.skip)
     if len(nobody := lines.filter(pl.col("speaker") == NOBODY)):
         number, first = nobody.select("transcript", "main").row(0)
         log.warning(
@@ -135,23 +169,37 @@ def read_corpus(paths: Paths) -> Corpus:
         transcripts[number].speakers.setdefault(code, Speaker(code))
     for each in transcripts:
         each.speakers = {code: one.completed() for code, one in each.speakers.items()}
-    speakers, aliases = describe_speakers(transcripts)
+    speakers, children = describe_speakers(transcripts, selection.child_from)
     lines = lines.join(
         speakers, on=["transcript", "speaker"], nulls_equal=True, maintain_order="left"
     )
-    lines = pl.concat(
-        _cleaned(piece)
-        for language in lines.partition_by("language")
-        for piece in language.iter_slices(_BATCH_LINES)
-    )
+    lines, detected = with_languages(lines, transcripts, asked)
+    lines = as_asked(lines, str(language)) if language else lines
+    pieces = []
+    for part in lines.partition_by("language"):
+        file = language_called(part["language"][0], asked)
+        refuse_garbled(part, file, [each.file for each in transcripts])
+        pieces += [_cleaned(piece, file) for piece in part.iter_slices(_BATCH_LINES)]
+    lines = pl.concat(pieces)
     lines = lines if lines["position"].is_sorted() else lines.sort("position")
     lines = _in_order(lines.with_columns(imitation=marks.imitation()), speakers)
-    return Corpus(lines, sources, aliases)
+    warn_of_implausible(lines, children)
+    return Corpus(lines, sources, children, detected)
 
 
-def corpus_of(source: Paths | Corpus) -> Corpus:
-    """A corpus as it is, or read from paths."""
-    if isinstance(source, Corpus):
-        return source
-    with progress.step("Reading"):
-        return read_corpus(source)
+def corpus_of(
+    source: Paths | Corpus, selection: Selection | None = None, language: str | None = None
+) -> Corpus:
+    """A corpus as it is, or read from paths. Of `selection`, `child_from` and `skip` apply."""
+    selection = selection or Selection()
+    if not isinstance(source, Corpus):
+        with progress.step("Reading"):
+            return read_corpus(
+                source, child_from=selection.child_from, skip=selection.skip, language=language
+            )
+    if selection.child_from:
+        raise MosaicError("This corpus has its children already. Give child_from to read_corpus.")
+    lines = source.lines
+    if skipped := files_named(lines["file"].unique(), selection.skip):
+        lines = lines.filter(~pl.col("file").is_in(skipped))
+    return replace(source, lines=as_asked(lines, language) if language else lines)

@@ -9,12 +9,14 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Literal
 
 from mosaic.corpus import limits
+from mosaic.corpus.own_tables import is_own_table
+from mosaic.corpus.speakers import Transcript
 from mosaic.errors import MosaicError
 from mosaic.files.folders import at_home, is_result
 from mosaic.files.text import MAX_FILE_BYTES, check_size, decode, readable
@@ -27,7 +29,10 @@ EXAMPLES = {
     "example:nl-child": "invented-nl-child.zip",
     "example:en-child": "invented-en-child.zip",
 }
-_CHAT, _PLAIN = {".cha"}, {".txt", ".csv", ".tsv"}
+_CHAT, _PLAIN = {".cha"}, {".txt", ".csv", ".tsv", ".train", ".dev", ".test"}
+_JOINT = re.compile(r"(?m)^(?:= = =|==>) *(.+?) *(?:= = =|<==)[ \t]*$")
+"""Names the next file among several that were joined, as in BabyLM's data and from `tail`."""
+_COPY_NAME = re.compile(r"\W+\(?\d+\)?|.*(copy|cop[ií][ae]|kopie|backup|old|bak)\b.*")
 _NOTES = re.compile(r"0*(readme|licen[cs]e|copying|metadata|types)\b", re.IGNORECASE)
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
@@ -40,14 +45,23 @@ class Document:
     """As tables show it: from the folder or zip that the user named."""
     place: PurePosixPath
     """In full, with a zip taken as a folder."""
+    root: PurePosixPath
+    """The place of the file, folder or zip that the user named."""
     container: Path
     size: int
     load: Callable[[], bytes]
-    alone: bool = False
-    """Whether the user named this very file."""
 
     def __post_init__(self) -> None:
-        self.name, self.place = readable(self.name), PurePosixPath(readable(self.place))
+        self.name = readable(self.name)
+        self.place, self.root = (PurePosixPath(readable(each)) for each in (self.place, self.root))
+
+    def transcript(self, form: Literal["chat", "table", "text"]) -> Transcript:
+        return Transcript(self.name, self.place, self.root, form)
+
+    @property
+    def alone(self) -> bool:
+        """Whether the user named this very file."""
+        return self.root == self.place
 
     @property
     def suffix(self) -> str:
@@ -56,8 +70,10 @@ class Document:
     @property
     def label(self) -> str:
         """As messages show it."""
-        if self.alone or self.container.suffix.lower() == ".zip":
-            return str(self.container) if self.alone else f"{self.name} in {self.container}"
+        if self.alone:
+            return str(self.container)
+        if not self.container.is_dir():
+            return f"{self.name} in {self.container}"
         return str(self.container.parent / self.name)
 
 
@@ -101,7 +117,7 @@ def _in_zip(path: Path, stack: ExitStack) -> Iterator[Document]:
         name = entry.filename.replace("\\", "/").lstrip("/")
         if not entry.is_dir() and not any(map(_hidden, name.split("/"))):
             load = partial(_unpack, archive, entry)
-            yield Document(name, base / name, path, entry.file_size, load)
+            yield Document(name, base / name, base, path, entry.file_size, load)
 
 
 def _in_folder(path: Path, stack: ExitStack) -> Iterator[Document]:
@@ -123,18 +139,17 @@ def _in_folder(path: Path, stack: ExitStack) -> Iterator[Document]:
                 yield from _in_zip(file, stack)
             elif file.is_file() or file.suffix.lower() in _CHAT:
                 name, place = file.relative_to(top.parent).as_posix(), file.as_posix()
-                yield Document(
-                    name, PurePosixPath(place), top, file.stat().st_size, file.read_bytes
-                )
+                root, size = PurePosixPath(top.as_posix()), file.stat().st_size
+                yield Document(name, PurePosixPath(place), root, top, size, file.read_bytes)
 
 
 def _alone(path: Path) -> Document:
     place = PurePosixPath(path.absolute().parent.resolve().as_posix(), path.name)
     if path.is_file():
-        return Document(path.name, place, path, path.stat().st_size, path.read_bytes, alone=True)
+        return Document(path.name, place, place, path, path.stat().st_size, path.read_bytes)
     with path.open("rb") as pipe:  # which has no size to ask for
         data = pipe.read(MAX_FILE_BYTES + 1)
-    return Document(path.name, place, path, len(data), lambda: data, alone=True)
+    return Document(path.name, place, place, path, len(data), lambda: data)
 
 
 def _documents(path: Path, stack: ExitStack) -> list[Document]:
@@ -181,9 +196,40 @@ def _check_size(documents: list[Document]) -> None:
 
 
 def _is_copy(document: Document, first: Document) -> bool:
-    """Of two files with the same bytes: met by another way, or named like `anne (1).cha`."""
-    short, long = sorted((str(each.place.with_suffix("")) for each in (document, first)), key=len)
-    return first.container != document.container or long.startswith((f"{short} ", f"{short}("))
+    """Of two files with the same text: met by another way, or with a name such as `Zoe - Copy`.
+
+    Longer transcripts are compared by their utterances, whatever they are called.
+    """
+    paths = (each.place.with_suffix("").parts for each in (document, first))
+    names = (sorted(pair, key=len) for pair in zip(*paths, strict=False))
+    return first.container != document.container or any(
+        short in long and _COPY_NAME.fullmatch(long.replace(short, "", 1).lower())
+        for short, long in names
+    )
+
+
+def _unjoined(document: Document, text: str) -> Iterator[tuple[Document, str]]:
+    """The files that a text was joined from, each as if it lay in a folder of that text's name."""
+    first, *rest = _JOINT.split(text) if "= =" in text or "<==" in text else [text]
+    if first.strip() or not rest:
+        yield document, first
+    folder = document.place.with_suffix("")
+    for name, part in zip(rest[::2], rest[1::2], strict=True):
+        name = name.replace("\\", "/").lstrip("./")
+        if part.strip():
+            yield replace(document, name=name, place=folder / name, root=folder), part
+
+
+def _without_own_tables(documents: list[Document]) -> list[Document]:
+    """Beside transcripts, a table that mosaic wrote from them would count their speech again."""
+    if len(documents) == 1 or documents[0].suffix in _CHAT:
+        return documents
+    own = [is_own_table(each.load()) for each in documents]
+    if any(own) and not all(own):
+        first = documents[own.index(True)].label
+        log.info(f"Passed over {sum(own):,} of mosaic's own tables, such as {first}.")
+        return [each for each, is_own in zip(documents, own, strict=True) if not is_own]
+    return documents
 
 
 def locate(path: Path) -> Path:
@@ -203,15 +249,15 @@ def read_texts(
         repeats = []
         for path, documents in found.items():
             whole = hashlib.sha256()
-            for document in documents:
+            for document in _without_own_tables(documents):
                 data = document.load()
                 digest = hashlib.sha256(data).digest()
                 whole.update(digest)
                 first = seen.setdefault(digest, document)
-                if _is_copy(document, first) and data.strip():
+                if first is not document and _is_copy(document, first) and data.strip():
                     repeats.append(f"{document.label}, the same as {first.label}")
                 else:
-                    yield document, decode(data, document.label)
+                    yield from _unjoined(document, decode(data, document.label))
             if locate(path).is_file():
                 with locate(path).open("rb") as file:
                     whole = hashlib.file_digest(file, "sha256")

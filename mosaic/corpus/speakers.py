@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import Literal
 
 DAYS_PER_MONTH = 365.25 / 12
 NOBODY = "?"
@@ -25,7 +26,7 @@ _USUAL_CODES = {
     "Father": "fat dad papa papá daddy vader vater padre père",
     "Grandmother": "grm gma grandma oma abuela",
     "Grandfather": "grf gpa grandpa opa abuelo",
-    "Investigator": "inv exp obs",
+    "Investigator": "inv exp obs examiner interviewer",
     "Adult": "adu adt",
     "Sister": "sis",
     "Brother": "bro",
@@ -60,6 +61,9 @@ class Speaker:
     name: str | None = None
     age_months: float | None = None
     sex: str | None = None
+    born: float | None = None
+    """In months from the year 1, like a transcript's `date`."""
+    id: str | None = None
 
     @property
     def named(self) -> bool:
@@ -81,17 +85,24 @@ class Transcript:
     """One recording, or one block of plain text."""
 
     file: str
-    home: PurePosixPath
-    """The folder, which stands for the child when nobody is named."""
+    place: PurePosixPath
+    """The file's full path, whose folders and name may tell who the child is."""
+    root: PurePosixPath
+    """The folder or zip that the user named; or the file itself."""
+    form: Literal["chat", "table", "text"]
     speakers: dict[str | None, Speaker] = field(default_factory=dict)
     corpus: str | None = None
     language: str | None = None
+    second_language: str | None = None
     child: Speaker | None = None
     """The target child, where a table names it apart from the speakers."""
-    month: int | None = None
-    """Of the recording, counted from the year 0."""
-    alone: bool = False
-    """Whether the user named this very file, so that its folder may mean nothing."""
+    date: float | None = None
+    """Of the recording, in months from the year 1."""
+
+    @property
+    def alone(self) -> bool:
+        """Whether the user named this very file, so that its folder may mean nothing."""
+        return self.root == self.place
 
     def targets(self) -> list[Speaker]:
         """The children studied: usually one."""

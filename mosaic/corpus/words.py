@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from mosaic.corpus.inflections import Inflections
+from mosaic.languages.corrections import Corrections
 
 # Private-use characters tie a replacement to its word, so that both make one token.
 MEANT, MEANT_END, ERROR = "\ue000", "\ue001", "\ue002"
@@ -37,6 +37,8 @@ _UNSPOKEN = re.compile(
 _BREAK = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|[;!?/…—–]|--+")
 _ELIDED = re.compile(r"'(\w\w?|cause|cos|til+|bout|kay|nother|round|nen?|n?ens)", re.IGNORECASE)
 _CLIPPED = re.compile(r"(\w\w?|.*(in|s|qu))'", re.IGNORECASE)
+_UNSAID_START, _UNSAID_END = re.compile(r"^\([^()]*\)"), re.compile(r"\([^()]*\)$")
+_UNKNOWN_TARGET = re.compile(r"x(@\w+)?|unk")
 _PROSODY = "ˈˌːʰʔʕἩϋ"
 
 
@@ -56,7 +58,14 @@ def _letters(form: str) -> str:
     return form if closes and not opens and _CLIPPED.fullmatch(form) else word
 
 
-def _spell(token: str, style: Cleaning, language: Inflections) -> list[str]:
+def _completed(form: str, whole: str, corrections: Corrections) -> str:
+    """Letters in parentheses were not said. At a word's edge they may be an inflection."""
+    unsaid = _UNSAID_END if form.endswith(")") else _UNSAID_START
+    said = _letters(unsaid.sub("", form))
+    return corrections.completed(said, whole) if said and said != whole else whole
+
+
+def _spell(token: str, style: Cleaning, corrections: Corrections) -> list[str]:
     """The words of a token that has no replacement. Typed text may have several: `yes,please`."""
     if token.lstrip('“"‹°').startswith("&"):
         filler = _FILLER.fullmatch(token) if style.keep_fillers else None
@@ -65,37 +74,36 @@ def _spell(token: str, style: Cleaning, language: Inflections) -> list[str]:
         return [token[:-3]] if style.keep_fillers and token.endswith("@fp") else []
     words = []
     for part in _BREAK.split(_UNSPOKEN.sub("", token)):
-        form = part.strip('“”"‹›')
-        if form.endswith(")") and not style.apply_replacements and language.is_dropped(form):
-            form = form[: form.rindex("(")]
-        word = _letters(form if style.keep_case else form.lower())
+        form = part.strip('“”"‹›') if style.keep_case else part.strip('“”"‹›').lower()
+        word = _letters(form)
+        if "(" in form and not style.apply_replacements:
+            word = _completed(form, word, corrections)
         if word and not _OMITTED.fullmatch(word):
             words.append(unicodedata.normalize("NFC", word))
     return words
 
 
-def _choose(said: list[str], meant: list[str], token: str, language: Inflections) -> list[str]:
+def _choose(said: list[str], meant: list[str], token: str, corrections: Corrections) -> list[str]:
     """A replacement counts only where it mends the pronunciation of one word."""
-    if "@u" in token.partition(MEANT)[0]:  # a phonetic string has no other spelling
-        return meant
-    if ERROR in token or len(said) != 1 or len(meant) != 1:
+    if ERROR in token:
         return said
-    word = meant[0]
-    if "'" not in said[0] and not said[0].endswith(word[-1]):
-        word = re.sub(r"'(s|m|re|ll|ve|d)$", "", word)  # dat [: that's] has no verb
-    return said if language.differ(said[0], word) else [word]
+    if "@u" in token.partition(MEANT)[0] and not (said[0].isascii() and len(meant) == 1):
+        return meant  # a phonetic string has no other spelling
+    return [corrections.replaced(said[0], meant[0])] if len(said) == len(meant) == 1 else said
 
 
-def read_token(token: str, style: Cleaning, language: Inflections) -> tuple[str, str]:
+def read_token(token: str, style: Cleaning, corrections: Corrections) -> tuple[str, str]:
     """Its words, and a digit for each: how many %mor items stand for that word."""
-    if token.isalpha() and token.isascii():
+    fillers = () if style.keep_fillers else corrections.fillers
+    if token.isalpha() and token.isascii() and token.lower() not in fillers:
         return token if style.keep_case else token.lower(), "1"
     spoken, _, replacement = token.partition(MEANT)
-    words = _spell(spoken, style, language)
+    words = _spell(spoken, style, corrections)
     parts = replacement.partition(MEANT_END)[0].split() if words else []
-    meant = [word for part in parts for word in _spell(part, style, language)]
-    if meant:
-        words = meant if style.apply_replacements else _choose(words, meant, token, language)
+    meant = [word for part in parts for word in _spell(part, style, corrections)]
+    if meant and not _UNKNOWN_TARGET.fullmatch(parts[0]):
+        words = meant if style.apply_replacements else _choose(words, meant, token, corrections)
+    words = [word for word in words if word.lower() not in fillers]
     items = str(min(len(meant), 9)) if meant and len(words) == 1 else "1" * len(words)
     if style.keep_punctuation and not token.startswith(("+,", "(")):
         words += re.findall(r"[,.?!]$", re.sub("[„‡]", ",", token).rstrip('”"›'))

@@ -8,7 +8,9 @@ from functools import cache
 import polars as pl
 
 from mosaic.determiners.heads import MIN_LETTERS
+from mosaic.determiners.number import is_diminutive
 from mosaic.errors import MosaicError
+from mosaic.languages.language import Language
 from mosaic.languages.mor import Morph, parse_item
 
 log = logging.getLogger(__name__)
@@ -35,8 +37,26 @@ def _noun(morph: Morph, morphology: str) -> str | None:
     return "-".join([morph.lemma.lower(), *marks]) if len(morph.lemma) >= MIN_LETTERS else None
 
 
+def _forms(lines: pl.DataFrame) -> dict[Morph, str]:
+    """The usual word for each determiner's tag: in UD tiers the lemma of `una` is `uno`."""
+    uses = (
+        lines.drop_nulls("tags")
+        .select(pl.col("aligned", "tags").str.split(" "))
+        .explode("aligned", "tags")
+        .filter(pl.col("tags").str.contains(r"^(det|art)[^~$]*$"))
+        .group_by("aligned", "tags")
+        .len()
+        .sort("len", "aligned")
+    )
+    return {parse_item(item)[0]: word for word, item, _ in uses.rows()}
+
+
 def pairs_from_tiers(
-    lines: pl.DataFrame, definite: Collection[str], indefinite: Collection[str], morphology: str
+    lines: pl.DataFrame,
+    definite: Collection[str],
+    indefinite: Collection[str],
+    morphology: str,
+    language: Language | None,
 ) -> pl.DataFrame:
     """In order: the `utterance`'s row in `lines`, `determiner`, `noun` and `definite`."""
     if len(lines) and not lines["gra"].count():
@@ -45,7 +65,7 @@ def pairs_from_tiers(
             "Use --preparation singulars-ln."
         )
     wanted = {*definite, *indefinite}
-    rows, unparsed = [], 0
+    rows, unparsed, forms = [], 0, _forms(lines)
     for row, (mor, gra) in enumerate(lines.select("mor", "gra").iter_rows()):
         morphs = [morph for item in (mor or "").split() for morph in parse_item(item)]
         heads = re.findall(r"\d+\|(\d+)\|", gra or "")
@@ -54,9 +74,17 @@ def pairs_from_tiers(
             unparsed += 1
             continue
         for morph, head in zip(morphs, map(int, heads), strict=False):
-            is_article = morph.lemma in wanted and morph.pos.startswith(("det", "art"))
-            if is_article and 0 < head <= len(morphs):
-                rows.append((row, morph.lemma, _noun(morphs[head - 1], morphology)))
+            form = forms.get(morph, morph.lemma)
+            article = form if form in wanted else morph.lemma
+            if (
+                article in wanted
+                and morph.pos.startswith(("det", "art"))
+                and 0 < head <= len(morphs)
+            ):
+                noun = morphs[head - 1]
+                # UD tiers leave a diminutive unmarked, as a lemma of its own.
+                if morphology != "singulars" or not is_diminutive(noun.lemma, language):
+                    rows.append((row, article, _noun(noun, morphology)))
     if unparsed:
         log.warning(
             f"Left out {unparsed:,} of {len(lines):,} utterances with a determiner: their %gra "

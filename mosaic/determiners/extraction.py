@@ -14,6 +14,7 @@ from mosaic.determiners.dependencies import pairs_from_tiers
 from mosaic.determiners.heads import HeadFinder
 from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
+from mosaic.languages.language import Language, find_language
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
 from mosaic.speech import Speech
@@ -25,16 +26,18 @@ _LANGUAGE_SAMPLE = 20_000
 _ABOUT = ["line", "transcript", "file", "child", "age_months", "speaker", "group"]
 
 
-def determiner_sets(settings: Determiners, language: str | None) -> tuple[tuple[str, ...], ...]:
+def determiner_sets(
+    settings: Determiners, language: Language | None
+) -> tuple[tuple[str, ...], ...]:
     """The definite and the indefinite determiners."""
     if settings.definite:
         return settings.definite, settings.indefinite
-    if language != "en":
+    if language is None or not language.articles.definite:
         raise MosaicError(
-            "The determiners are known only for English. Name the two sets, as in "
+            "The determiners of this language are not known. Name the two sets, as in "
             "--definite de,het --indefinite een, or give --language en."
         )
-    return ("the",), ("a", "an")
+    return language.articles.definite, language.articles.indefinite
 
 
 def _any_of(sets: tuple[tuple[str, ...], ...]) -> str:
@@ -76,20 +79,21 @@ class Extractor:
     settings: Determiners
     sets: tuple[tuple[str, ...], ...]
     finder: HeadFinder | None
+    language: Language | None
 
     @classmethod
     def of(
         cls,
         lines: pl.DataFrame,
         settings: Determiners,
-        language: str | None,
+        language: Language | None,
         lexicon: Lexicon | None,
     ) -> Self:
         """For the `participants` in these lines, and for any speech that is compared with them."""
         definite, indefinite = sets = determiner_sets(settings, language)
         morphology, method = settings.preparation.split("-")
         if method == "clan":
-            return cls(settings, sets, None)
+            return cls(settings, sets, None, language)
         if lexicon is None:
             raise MosaicError(
                 "The nouns of this language cannot be recognised. Give a language file with "
@@ -100,21 +104,40 @@ class Extractor:
         )
         adults = lines.filter(pl.col("group") == "caregiver")["main"]
         texts = clean(adults.filter(adults.str.contains(_any_of(sets))), Cleaning(keep_case=True))
-        return cls(settings, sets, finder.taught_by(Speech.from_texts(texts["text"].drop_nulls())))
+        return cls(
+            settings,
+            sets,
+            finder.taught_by(Speech.from_texts(texts["text"].drop_nulls())),
+            language,
+        )
+
+    def _words(self, main: pl.Series) -> pl.Series:
+        if self.settings.cleaning == "paper":
+            return analyse(main, _PAPER_CLEANING, None)["words"]
+        return analyse(main, Cleaning(), self.language)["words"]
 
     def tokens(self, lines: pl.DataFrame) -> pl.DataFrame:
         """The tokens of `participants`, in order. Two columns mark what filters leave out."""
         by_caregiver = pl.col("group") == "caregiver"
         lines = lines.with_columns(turn=by_caregiver.cum_sum())
+        lines = lines.with_columns(aligned="text").filter(
+            ~pl.col("excluded").str.starts_with("in ").fill_null(False)
+        )
         if self.settings.cleaning == "paper":
-            lines = lines.with_columns(text=analyse(lines["main"], _PAPER_CLEANING, None)["words"])
+            lines = lines.with_columns(text=self._words(lines["main"]))
         lines = lines.filter(pl.col("text").str.contains(_any_of(self.sets)))
         if self.finder is None:
             definite, indefinite = self.sets
             morphology = self.settings.preparation.partition("-")[0]
-            pairs = pairs_from_tiers(lines, definite, indefinite, morphology)
+            pairs = pairs_from_tiers(lines, definite, indefinite, morphology, self.language)
         else:
-            pairs = self.finder.pairs(Speech.from_texts(lines["text"]))
+            # The letter in `a@l apple` is no article, nor is a word that is only mentioned.
+            mention = _any_of(self.sets).removesuffix(r"\b") + r"@[lkq]\b"
+            rows = lines["main"].str.contains(mention).arg_true()
+            others = self._words(lines["main"].gather(rows).str.replace_all(mention, "b"))
+            pairs = self.finder.pairs(
+                Speech.from_texts(lines["text"].clone().scatter(rows, others))
+            )
         about = lines.select(*_ABOUT, "turn", utterance="text")[pairs["utterance"]]
         tokens = about.hstack(pairs.select("determiner", "definite", "noun"))
         pair = ("transcript", "definite", "noun")
@@ -134,10 +157,11 @@ def extractor_for(
 ) -> Extractor:
     """With the language and the lexicon of the corpus whose `participants` these lines are."""
     if isinstance(coding, Lexicon):
-        return Extractor.of(lines, settings, coding.language.code, coding)
+        return Extractor.of(lines, settings, coding.language, coding)
     coding, texts = coding or Coding(), lines["text"].drop_nulls()
     speech = Speech.from_texts(texts.gather_every(1 + len(texts) // _LANGUAGE_SAMPLE))
     if settings.preparation.endswith("clan"):
-        return Extractor.of(lines, settings, choose_language(corpus, speech, coding.language), None)
+        language = find_language(coding.language or choose_language(corpus, speech, None) or "")
+        return Extractor.of(lines, settings, language, None)
     lexicon = lexicon_for(corpus, speech, coding)
-    return Extractor.of(lines, settings, lexicon.language.code if lexicon else None, lexicon)
+    return Extractor.of(lines, settings, lexicon.language if lexicon else None, lexicon)

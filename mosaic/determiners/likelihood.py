@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mosaic.arrays import Floats, Ints, compiled
+from mosaic.arrays import Floats, Ints
+from mosaic.compiling import compiled
 from mosaic.determiners.counts import Counts
 
 _LANES = 256

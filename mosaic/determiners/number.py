@@ -6,18 +6,24 @@ from mosaic.errors import MosaicError
 from mosaic.languages.analysis import lemmatiser
 from mosaic.languages.language import Language
 
-_PLURAL = r"([^sui]s|(men|children|people|feet|teeth|geese|mice|skis|taxis|emus|menus))$"
-_SINGULAR = r"^(.*_)?(gas|lens|atlas|canvas|christmas|news|chaos|thermos|rhinoceros|specimen)$"
-_DIMINUTIVE = (
-    r"^(dogg|doll|hors|bird|pigg|fish|duck|frogg|chick|bibb|mous|tooth|blank|sheep|lamb)(y|ie|ey)$"
-)
+
+def is_diminutive(noun: str, language: Language | None) -> bool:
+    pattern = language.articles.diminutives if language else None
+    return bool(pattern and pattern.search(noun))
 
 
 def is_unmarked(nouns: pl.Series, language: Language) -> pl.Series:
-    """English goes by endings, since a dictionary takes *building* for a form of *build*."""
-    if language.code == "en":
-        plural = nouns.str.contains(_PLURAL) & ~nouns.str.contains(_SINGULAR)
-        return ~plural & ~nouns.str.contains(_DIMINUTIVE)
+    """By the file's endings if it has any: a dictionary takes *building* for a form of *build*."""
+    if plurals := language.articles.plurals:
+        singulars = language.articles.singulars
+        return pl.Series(
+            [
+                bool(not plurals.search(noun) or (singulars and singulars.search(noun)))
+                and not is_diminutive(noun, language)
+                for noun in nouns
+            ],
+            dtype=pl.Boolean,
+        )
     if language.dictionary is None:
         raise MosaicError(
             f"There is no {language.name} dictionary to tell singulars from plurals. "

@@ -125,11 +125,12 @@ def analyse_determiners(
             record["inputs"] = [{"path": str(counts), "sha256": digest}]
         return Productivity(table, settings, seed, record)
     assert paths
-    corpus = corpus_of(paths)
+    corpus = corpus_of(paths, selection, coding.language)
+    corpus = corpus.in_one_language(coding.language)
     children = Children.of(corpus, settings, selection, coding)
     record |= {"selection": selection.given(), "coding": coding.given(), "inputs": corpus.sources}
     if pool:
-        pooled = corpus_of(pool)
+        pooled = corpus_of(pool).without_doubts().in_one_language()
         children, record["pool"] = children.pooling(pooled), pooled.sources
     return Productivity(children, settings, seed, record)
 

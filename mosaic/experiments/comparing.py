@@ -42,7 +42,7 @@ def compare(
     simulation = simulation_of(model).producing(**options)
     design, lexicon = simulation.design, simulation.lexicon
     learners = {kind.__name__.lower(): kind for kind in map(find_learner, rivals)}
-    corpus = corpus_of(child)
+    corpus = corpus_of(child, brief.selection).in_one_language()
     children = children_in(corpus, brief.selection)
     inputs = {name: input_for(name, list(simulation.inputs)) for name in children}
     check_language(children, brief.selection, simulation.language)

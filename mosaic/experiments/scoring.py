@@ -10,7 +10,7 @@ import polars as pl
 
 from mosaic.arrays import Bools
 from mosaic.corpus.corpus import Corpus
-from mosaic.corpus.lexicons import lexicon_for, lexicons_by_child
+from mosaic.corpus.lexicons import lexicon_for, lexicons_by_language
 from mosaic.corpus.reading import Paths, corpus_of
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
@@ -36,7 +36,7 @@ from mosaic.speech import Speech
 log = logging.getLogger(__name__)
 
 Source = Paths | Corpus
-_ABOUT = ("transcript", "file", "child", "age_months", "speaker", "row")
+_ABOUT = ("transcript", "file", "child", "age_months", "speaker", "language", "row")
 _ALWAYS = ("finiteness", "final-verbs")
 
 
@@ -45,6 +45,7 @@ class _Stage:
     """One row of a score: all its utterances, and which of them are not repeats."""
 
     child: str
+    language: str | None
     number: int
     speech: Speech
     first: Bools
@@ -57,7 +58,10 @@ class _Stage:
 
     def labelled(self, table: pl.DataFrame) -> pl.DataFrame:
         return table.select(
-            pl.lit(self.child).alias("child"), pl.lit(self.number).alias("stage"), pl.all()
+            pl.lit(self.child).alias("child"),
+            pl.lit(self.number).alias("stage"),
+            pl.all(),
+            language=pl.lit(self.language, pl.String),
         )
 
 
@@ -66,7 +70,8 @@ def _default_speaker(corpus: Corpus) -> str | None:
         return None
     groups = corpus.lines["group"]
     if groups.count() and "child" not in groups:
-        log.info("No child speaks here, so everyone is scored. Choose with --speaker.")
+        level = logging.WARNING if corpus.lines["speaker"].n_unique() > 1 else logging.INFO
+        log.log(level, "No child speaks here, so everyone is scored as one. Choose with --speaker.")
         return "all"
     return "child"
 
@@ -82,17 +87,23 @@ def _chosen(corpus: Corpus, selection: Selection, pool: bool) -> Speech:
     return Speech.from_texts(kept["text"], kept.select(_ABOUT))
 
 
-def _stages(corpus: Corpus, settings: dict[str, Any]) -> tuple[list[_Stage], Scoring]:
+def _stages(source: Source, settings: dict[str, Any]) -> tuple[list[_Stage], Scoring, Corpus]:
+    """Each child's stages in each of their languages."""
     selection = Selection(**Selection.take_from(settings))
     coding, staging = Coding(**Coding.take_from(settings)), Staging(**Staging.take_from(settings))
     scoring = Scoring(**settings)
+    corpus = corpus_of(source, selection, coding.language)
+    corpus = corpus.without_doubts() if scoring.pool else corpus
+    corpus = corpus.in_one_language(coding.language)
     everyone = _chosen(corpus, selection, scoring.pool)
     if scoring.codes:
         everyone = with_hand_codes(everyone, corpus, scoring.codes)
-    groups = everyone.about["child"].rle_id().to_numpy() * (not scoring.pool)
-    lexicons, stages = lexicons_by_child(corpus, everyone, coding, scoring.pool), []
-    for speech in map(everyone.take, rows_by_stage(groups)):
-        lexicon = lexicons[speech.about["child"][0]]
+    keys = ["language"] if scoring.pool else ["child", "language"]
+    first_row = pl.col("index").min().over(keys)
+    groups = everyone.about.with_row_index().select(first_row.rank("dense") - 1)
+    lexicons, stages = lexicons_by_language(corpus, everyone, coding), []
+    for speech in map(everyone.take, rows_by_stage(groups.to_series().to_numpy())):
+        language = speech.about["language"][0]
         name = " + ".join(speech.about["child"].unique(maintain_order=True))
         if scoring.one_set:
             speech = replace(speech, about=speech.about.with_columns(transcript=0))
@@ -102,8 +113,10 @@ def _stages(corpus: Corpus, settings: dict[str, Any]) -> tuple[list[_Stage], Sco
             else speech.first_uses()
         )
         for number, rows in enumerate(rows_by_stage(stage_numbers(speech, staging, first)), 1):
-            stages.append(_Stage(name, number, speech.take(rows), first[rows], lexicon))
-    return stages, scoring
+            stages.append(
+                _Stage(name, language, number, speech.take(rows), first[rows], lexicons[language])
+            )
+    return stages, scoring, corpus
 
 
 def _row(stage: _Stage, names: Sequence[str], rng: np.random.Generator) -> dict[str, Any]:
@@ -149,22 +162,22 @@ def score(source: Source, **settings: Any) -> pl.DataFrame:
 
     >>> score("example:nl-child", stages=4)  # doctest: +SKIP
     """
-    stages, scoring = _stages(corpus_of(source), settings)
+    stages, scoring, _ = _stages(source, settings)
     # Each row has a stream of its own, so that no child's intervals depend on who else is scored.
     rows = [
         {"child": stage.child, "stage": stage.number}
         | _row(stage, scoring.measures, np.random.default_rng([scoring.seed, stage.number]))
+        | {"language": stage.language}
         for stage in stages
     ]
-    table = pl.DataFrame(rows, infer_schema_length=None)
+    table = pl.DataFrame(rows, schema_overrides={"language": pl.String}, infer_schema_length=None)
     counts = pl.col("verbal", "ambiguous").cast(pl.Int64)
     return table.with_columns(counts).with_columns(pl.col(pl.Null).cast(pl.Float64))
 
 
 def score_each(source: Source, **settings: Any) -> pl.DataFrame:
     """Every utterance with its class. Corrected and saved as CSV, it can be given as `codes`."""
-    corpus = corpus_of(source)
-    stages, _ = _stages(corpus, settings)
+    stages, _, corpus = _stages(source, settings)
     numbers = places(corpus)
     frames = []
     for stage in stages:
@@ -181,6 +194,7 @@ def score_each(source: Source, **settings: Any) -> pl.DataFrame:
                 repeat=pl.Series(~stage.first),
                 text=speech.texts(),
                 finiteness=labels,
+                language="language",
             )
         )
     return pl.concat(frames)
@@ -188,7 +202,7 @@ def score_each(source: Source, **settings: Any) -> pl.DataFrame:
 
 def score_verbs(source: Source, **settings: Any) -> pl.DataFrame:
     """The three shares for each main verb, by child and stage."""
-    stages, _ = _stages(corpus_of(source), settings)
+    stages, _, _ = _stages(source, settings)
     return pl.concat(
         stage.labelled(per_verb(stage.speech.take(stage.first), stage.finiteness()))
         for stage in stages
@@ -197,10 +211,11 @@ def score_verbs(source: Source, **settings: Any) -> pl.DataFrame:
 
 def word_forms(source: Source, **settings: Any) -> pl.DataFrame:
     """The lexicon of a corpus. `count` is the adults' uses, and `child_count` the children's."""
-    corpus = corpus_of(source)
-    selection = Selection(**Selection.take_from(settings))
+    selection, coding = Selection(**Selection.take_from(settings)), Coding(**settings)
+    corpus = corpus_of(source, selection, coding.language).without_doubts()
+    corpus = corpus.in_one_language(coding.language or corpus.language)
     speech = corpus.speech(selection, "all")
-    lexicon = lexicon_for(corpus, speech, Coding(**settings))
+    lexicon = lexicon_for(corpus, speech, coding)
     if lexicon is None:
         raise MosaicError("A lexicon needs a language that mosaic can code. Give --language.")
     child = speech.take(

@@ -34,7 +34,7 @@ def train(
         Coding(**Coding.take_from(options)),
     )
     design = Design.of(options, learner)
-    corpus = corpus_of(input)
+    corpus = corpus_of(input, selection, coding.language)
     inputs = inputs_of(corpus, selection, design.training.pool)
     lexicon = lexicon_of(corpus, selection, coding)
     if len(inputs) > 1:

@@ -1,22 +1,18 @@
 """Files and folders that appear whole or not at all."""
 
 import json
-import logging
 import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from hashlib import file_digest
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from mosaic.errors import MosaicError
+from mosaic.files.hand_work import carry_over, file_hash, free_name
 from mosaic.files.reservations import drafts_of, reserving
 from mosaic.version import __version__
-
-log = logging.getLogger(__name__)
 
 RECORD = "record.json"
 
@@ -103,18 +99,9 @@ def whole_folder(target: Path, overwrite: bool = False) -> Iterator[Path]:
             draft.rename(place)
         finally:
             _put_back(place)
-        _keep_additions(old, target)
+        written = json.loads((old / RECORD).read_bytes()).get("sha256")
+        carry_over(old, target, {**(written if isinstance(written, dict) else {}), RECORD: None})
         old.rename(discarded)
-
-
-def _keep_additions(old: Path, new: Path) -> None:
-    """Overwriting replaces what mosaic wrote, never the notes or results put beside it."""
-    hashes = json.loads((old / RECORD).read_bytes()).get("sha256")
-    written = {RECORD, *(hashes if isinstance(hashes, dict) else ())}
-    added = [each for each in sorted(old.iterdir()) if each.name not in written]
-    kept = [each.rename(free_name(new / each.name)).name for each in added]
-    if kept:
-        log.info(f"Kept in {new}, from before: {', '.join(kept)}.")
 
 
 def check_file(target: Path, overwrite: bool = False) -> None:
@@ -176,21 +163,6 @@ def changed_files(folder: Path, record: Mapping[str, Any], names: Iterable[str])
     return [f for f in files if not f.is_file() or file_hash(f) != record["sha256"][f.name]]
 
 
-def numbered(wanted: Path) -> Iterator[Path]:
-    """`wanted`, `wanted`-2, `wanted`-3 ..."""
-    yield wanted
-    yield from (wanted.with_name(f"{wanted.name}-{number}") for number in count(2))
-
-
-def free_name(wanted: Path) -> Path:
-    return next(path for path in numbered(wanted) if not os.path.lexists(path))
-
-
 def at_home(path: Path) -> Path:
     """With ~ as the home folder. A name such as ~draft.txt stays as it is."""
     return path.expanduser() if path.parts[:1] == ("~",) else path
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()

@@ -30,6 +30,8 @@ class Reservations(ExitStack):
 
         drafts = drafts_of(target.resolve())
         if drafts not in self._held:
+            if drafts.exists() and not (drafts.is_dir() and _only_drafts(drafts)):
+                raise MosaicError(f"{drafts} is not mosaic's. Rename it, or choose another --out.")
             new_parents = [each for each in drafts.parents if not each.exists()]
             for folder in reversed([drafts, *new_parents]):
                 self.callback(_remove_if_empty, folder)
@@ -43,6 +45,11 @@ class Reservations(ExitStack):
             self.callback(shutil.rmtree, drafts, ignore_errors=True)
             self._held.add(drafts)
         return drafts
+
+
+def _only_drafts(folder: Path) -> bool:
+    """Ours is empty, or holds the lock of the process that made it."""
+    return (folder / "lock").is_file() or not any(folder.iterdir())
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -113,3 +113,10 @@ def read_csv(path: Path, columns: Columns) -> pl.DataFrame:
     header and blank rows are passed over; the separator is the one that the header uses.
     """
     return parse_csv(read_text(path), str(path), columns)
+
+
+def refuse_rows(path: Path, wrong: pl.DataFrame, cause: str) -> None:
+    """Stop at the first wrong row of a user's table. `cause` may name its cells in braces."""
+    if len(wrong):
+        row = wrong.row(0, named=True)
+        raise MosaicError(f"{path}, line {row['line']}: {cause.format(**row)}")

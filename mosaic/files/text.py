@@ -1,17 +1,16 @@
 """Bytes to text."""
 
-import re
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
+import polars as pl
 from charset_normalizer import from_bytes
 
 from mosaic.errors import MosaicError
 
 MAX_FILE_BYTES = 500_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_GARBLED = "Ã[\xa0-\xbf]|â€|[a-z][ŽŠŸˆ‡]|([à-ÿ])(?!\\1)[à-ÿ]{4}"
-"""What UTF-8, Mac Roman and Cyrillic letters turn into. Nearly any bytes are valid cp1252."""
 
 
 def decode(data: bytes, name: str) -> str:
@@ -20,14 +19,28 @@ def decode(data: bytes, name: str) -> str:
     fits = from_bytes(data, steps=1, chunk_size=64, threshold=1e9, cp_isolation=_ENCODINGS)
     match = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
-        raise MosaicError(f"{name} is not a text file. Save it as UTF-8 text.")
-    if match.encoding == "cp1252" and (garbled := re.search(_GARBLED, text)):
-        line = text.count("\n", 0, garbled.start()) + 1
         raise MosaicError(
-            f"{name}, line {line}: the encoding is mixed or unknown. Save it as UTF-8."
+            f"{name} is not a text file, or has an encoding such as Mac Roman that mosaic does not "
+            "read. Save it as UTF-8 text."
         )
-    text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() else unicodedata.normalize("NFC", _mended(text))
+
+
+def _mended(text: str) -> str:
+    """Text that another program saved garbled. Its few accented words are quick to check."""
+    words = pl.Series([text]).str.extract_all(r"[A-Za-z]*[^\x00-\x7f][^ \t\n]* ?").explode()
+    if all(_fixed(word) == word for word in words.unique().drop_nulls()):
+        return text
+    # As a whole first, which gives the library more to go by.
+    return "\n".join(map(_fixed, _fixed.__wrapped__(text).split("\n")))
+
+
+@lru_cache(maxsize=100_000)
+def _fixed(text: str) -> str:
+    from ftfy import fix_encoding
+
+    return fix_encoding(text)
 
 
 def readable(name: object) -> str:

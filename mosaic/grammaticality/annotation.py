@@ -90,7 +90,7 @@ def annotate(
     classifier = Classifier(model)
     if context is not None and not 0 <= context <= classifier.context:
         raise MosaicError(f"This model reads 0 to {classifier.context} turns. Change --context.")
-    corpus = corpus_of(transcripts)
+    corpus = corpus_of(transcripts, selection)
     turns = classifier.context if context is None else context
     said = utterances_of(corpus, selection, turns, language).with_row_index()
     children = pl.col("child").is_in(said["child"].unique().to_list())

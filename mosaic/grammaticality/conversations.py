@@ -14,8 +14,7 @@ from mosaic.speech import Speech
 
 _STYLE = Cleaning(keep_retracings=True, keep_fillers=True, keep_case=True, keep_punctuation=True)
 _NEEDED = ("transcript", "speaker", "group", "language", "main", "excluded")
-_MARKED = pl.col("main").str.extract(r"^\s*\[-\s*(\w+)\]")
-_FOREIGN = ~pl.coalesce(_MARKED, "language", pl.lit("eng")).is_in(["eng", "en"])
+_FOREIGN = (pl.col("language") != "eng").fill_null(False)
 _PIECE = 50_000
 """Lines cleaned at one time, which bounds the memory needed."""
 
@@ -23,7 +22,7 @@ _PIECE = 50_000
 def as_labelled(main: pl.Series) -> pl.Series:
     """Main tiers as Nikolaus et al. wrote them: repetitions and fillers stay, "gonna" does not."""
     pieces = [main[start : start + _PIECE] for start in range(0, max(len(main), 1), _PIECE)]
-    text = pl.concat(clean(piece, _STYLE, "eng")["text"] for piece in pieces)
+    text = pl.concat(clean(piece, _STYLE, find_language("en"))["text"] for piece in pieces)
     for pattern, result in (
         ("_", " "),
         (r"\b([Gg])onna\b", "${1}oing to"),
@@ -67,7 +66,7 @@ def require_english(speech: Speech, asked: str | None, whose: str) -> None:
 def _check_language(said: pl.DataFrame, corpus: Corpus, asked: str | None) -> None:
     if said["foreign"].all():
         raise MosaicError(
-            f"The transcripts mark this speech as {corpus.language or 'another language'}, and "
+            f"This speech is in {corpus.language or 'another language'}, and "
             "the classifier knows only English. Give English transcripts."
         )
     for (child,), part in said.group_by("child", maintain_order=True):

@@ -103,6 +103,10 @@ class Analyser:
             merged[name] += weight
         return dict(merged)
 
+    def is_infinitive_of(self, form: str, lemma: str | None) -> bool:
+        """With a separable particle or without. A participle's prefix is none: gevallen, vallen."""
+        return lemma is not None and lemma in (form, self._base(form))
+
     def _is_verb(self, lemma: str) -> bool:
         tests = self.language.dictionary.verb_tests if self.language.dictionary else ()
         return lemma in self.language.verbs or any(
@@ -136,7 +140,7 @@ class Analyser:
                 return spelling
         return None
 
-    def _by_endings(self, form: str) -> dict[str, str]:
+    def by_endings(self, form: str) -> dict[str, str]:
         """Each class that the form has as a regular form of a known verb, and that verb."""
         found: dict[str, str] = {}
         for pattern, ending, name in self.language.endings:
@@ -147,7 +151,7 @@ class Analyser:
         return found
 
     def _whole(self, form: str) -> Analysis:
-        regular = self._by_endings(form)
+        regular = self.by_endings(form)
         if not regular and self._only_noun(form):
             return Analysis({"noun": USUAL}, None, "dictionary")
         weights, lemma, source = (
@@ -155,6 +159,9 @@ class Analyser:
         )
         if regular and source == "none":
             weights, source = {next(iter(regular)): USUAL}, "endings"
+        if source == "tagger" and self._common(form):
+            # A large dictionary has some obscure verb behind most nouns: meneer, meneren.
+            regular = {name: verb for name, verb in regular.items() if self._common(verb)}
         weights = dict.fromkeys(regular, POSSIBLE) | weights
         if source == "tagger" and self._only_verb(form) and "finite" not in regular:
             weights = _verb_part(weights) or weights
@@ -162,7 +169,7 @@ class Analyser:
         if lemma is None or not self.is_verb(self._base(lemma)):
             lemma = regular.get(best or "") or next(iter(regular.values()), lemma)
         lemma = lemma and self._base(lemma)
-        bare = lemma is not None and form.endswith(lemma) and "infinitive" in weights
+        bare = self.is_infinitive_of(form, lemma) and "infinitive" in weights
         return Analysis(self.shaped(form, weights, bare), lemma, source)
 
     def _only_noun(self, form: str) -> bool:
@@ -189,6 +196,8 @@ class Analyser:
             if name in VERB_CLASSES and lemma is None:
                 listed = self.lemmas.get(form, "")
                 lemma = listed if self.is_verb(listed) else tagger.analyze(form, tag)[0].lower()
+        if "name" in weights and form in self.lemmas and form.capitalize() not in self.lemmas:
+            weights["noun"] += weights.pop("name")  # without capitals, the tagger cannot tell
         known = tags[0][1] > GUESSED_BELOW or form in self.lemmas
         if not known and not self.is_verb(self._base(lemma or "")):
             return Analysis({"unknown": 1.0}, None, "none")

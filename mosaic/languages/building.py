@@ -91,7 +91,7 @@ def _with_uses(prior: Analysis, uses: Mapping[str, float]) -> Analysis:
 def _with_tags(analyser: Analyser, word: str, prior: Analysis, tagged: Tagged) -> Analysis:
     lemma = prior.lemma or next((lemma for lemma, _ in tagged.lemmas.most_common(1)), None)
     verbs = {*prior.weights, *tagged.readings} & set(VERB_CLASSES)
-    bare = "infinitive" in verbs and lemma is not None and word.endswith(lemma)
+    bare = "infinitive" in verbs and analyser.is_infinitive_of(word, lemma)
     uses = analyser.shaped(word, tagged.readings, bare)
     return _with_uses(
         Analysis(prior.weights, lemma, "%mor"), {name: TAG * n for name, n in uses.items()}

@@ -21,6 +21,7 @@ from mosaic.files.text import decode
 from mosaic.languages.readings import OTHER_POS, READINGS, VERB_CLASSES, Analysis
 
 FOLDER = Path(__file__).parent / "data"
+_INHERITED = ("aliases", "accented", "fillers", "inflections", "articles")
 LESSER = 0.25
 """The weight of a reading in brackets, which only context brings out."""
 
@@ -123,11 +124,31 @@ class Arguments(_Section):
     verb_final: bool = False
 
 
+class Inflections(_Section):
+    """For telling a transcriber's note on grammar from one on pronunciation."""
+
+    endings: tuple[str, ...] = ()
+    regular: Pattern | None = None
+    contractions: Words = ()
+
+
+class Articles(_Section):
+    """For determiner productivity. The patterns find the nouns that are no plain singulars."""
+
+    definite: Words = ()
+    indefinite: Words = ()
+    plurals: Pattern | None = None
+    singulars: Pattern | None = None
+    diminutives: Pattern | None = None
+
+
 class Language(_Section):
     code: str
     name: str
     aliases: Words = ()
     common_words: Words = ()
+    accented: str = ""
+    fillers: Words = ()
     wh_words: Words = ()
     copulas: Words = ()
     auxiliaries: Words = ()
@@ -147,6 +168,8 @@ class Language(_Section):
     tense: Tense | None = None
     defaulting: Defaulting = Defaulting()
     arguments: Arguments | None = None
+    inflections: Inflections = Inflections()
+    articles: Articles = Articles()
     _text: str = PrivateAttr("")
 
     @model_validator(mode="after")
@@ -161,6 +184,14 @@ class Language(_Section):
             except re.error as error:
                 raise ValueError(f"'{replacement}' does not fit '{pattern.pattern}'") from error
         return self
+
+    @property
+    def header_code(self) -> str:
+        """What CHAT's headers call it, and so a corpus's `language` column."""
+        return next((alias for alias in self.aliases if len(alias) == 3), self.code)
+
+    def is_called(self, name: str) -> bool:
+        return name.lower() in (self.code, self.name.lower(), *self.aliases)
 
     @property
     def text(self) -> str:
@@ -185,9 +216,12 @@ class Language(_Section):
 
 
 def _read(path: Path) -> Language:
+    """A variant of a language that ships takes from that file what it does not say of reading."""
     text = decode(path.read_bytes(), str(path))
     try:
         content: dict[str, Any] = tomllib.loads(text)
+        if path.parent != FOLDER and (base := shipped_languages().get(str(content.get("code")))):
+            content = {key: getattr(base, key) for key in _INHERITED} | content
         language = Language(**content)
     except tomllib.TOMLDecodeError as error:
         raise MosaicError(f"{path} is not valid TOML: {error}. Mend that line.") from None
@@ -210,10 +244,13 @@ def find_language(name: str) -> Language | None:
     """By code, name or path. None for a language that has no file."""
     if name.lower().endswith(".toml") or Path(name).name != name:
         return _read(Path(name))
-    for language in shipped_languages().values():
-        if name.lower() in (language.code, language.name.lower(), *language.aliases):
-            return language
-    return None
+    return next((each for each in shipped_languages().values() if each.is_called(name)), None)
+
+
+def language_called(code: str | None, asked: Language | None = None) -> Language | None:
+    """The file for a code in a transcript: the user's own, if it answers to that code."""
+    files = (asked, *shipped_languages().values()) if code else ()
+    return next((each for each in files if each and each.is_called(code or "")), None)
 
 
 def load_language(language: str | Path | Language) -> Language:

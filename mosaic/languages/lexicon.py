@@ -9,7 +9,7 @@ import polars as pl
 
 from mosaic.arrays import Bools
 from mosaic.errors import MosaicError
-from mosaic.files.tables import read_csv, write_csv
+from mosaic.files.tables import read_csv, refuse_rows, write_csv
 from mosaic.languages.building import SCHEMA, Capitals, rows_by_rule, rows_from_speech
 from mosaic.languages.context import Forms, forms_of
 from mosaic.languages.language import Language, load_language
@@ -90,13 +90,6 @@ def build_lexicon(
         return Lexicon(language, pl.DataFrame(schema=SCHEMA))
     table = rows_from_speech(language, adults, capitals or {})
     return Lexicon(language, table.sort("count", "word", descending=[True, False]))
-
-
-def refuse_rows(path: Path, wrong: pl.DataFrame, cause: str) -> None:
-    """Stop at the first wrong row of a user's table. `cause` may name its cells in braces."""
-    if len(wrong):
-        row = wrong.row(0, named=True)
-        raise MosaicError(f"{path}, line {row['line']}: {cause.format(**row)}")
 
 
 def read_lexicon(path: str | Path, language: str | Path | Language) -> Lexicon:

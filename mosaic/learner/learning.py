@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from mosaic.arrays import Floats, Ints, compiled
+from mosaic.arrays import Floats, Ints
+from mosaic.compiling import compiled
 from mosaic.errors import MosaicError
 from mosaic.learner.net import NEVER, Net
 from mosaic.learner.settings import Edges, Learning

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mosaic.arrays import Floats, Ints, compiled, offsets_of
+from mosaic.arrays import Floats, Ints, offsets_of
+from mosaic.compiling import compiled
 from mosaic.errors import MosaicError
 
 MOST_LINKS = 20_000_000

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from mosaic.arrays import Ints, compiled, offsets_of
+from mosaic.arrays import Ints, offsets_of
+from mosaic.compiling import compiled
 from mosaic.learner import trie
 from mosaic.speech import Speech
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mosaic.arrays import Bools, Floats, Ints, compiled
+from mosaic.arrays import Bools, Floats, Ints
+from mosaic.compiling import compiled
 
 
 class Space(NamedTuple):

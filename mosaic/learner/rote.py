@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from mosaic.arrays import Bools, Floats, Ints, compiled, offsets_of, spans
+from mosaic.arrays import Bools, Floats, Ints, offsets_of, spans
+from mosaic.compiling import compiled
 from mosaic.learner.settings import ModelSettings
 from mosaic.learner.view import View
 

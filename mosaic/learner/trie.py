@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mosaic.arrays import Ints, compiled
+from mosaic.arrays import Ints
+from mosaic.compiling import compiled
 
 
 class Trie(NamedTuple):

@@ -9,8 +9,7 @@ import polars as pl
 from mosaic.corpus.cleaning import clean
 from mosaic.corpus.corpus import Corpus
 from mosaic.errors import MosaicError
-from mosaic.files.tables import read_csv
-from mosaic.languages.lexicon import refuse_rows
+from mosaic.files.tables import read_csv, refuse_rows
 from mosaic.measures.finiteness import CLASSES, HAND_CODE
 from mosaic.speech import Speech
 
@@ -90,7 +89,7 @@ def with_hand_codes(speech: Speech, corpus: Corpus, path: str | Path) -> Speech:
     if not used:
         raise MosaicError(
             f"No row of {path} fits an utterance of this speech. "
-            "Make the table with `mosaic score --each --format csv`, from the same transcripts."
+            "Make the table with `mosaic score --each --out FILE`, from the same transcripts."
         )
     log.info("Hand codes for %s of %s utterances.", f"{codes.count():,}", f"{len(speech):,}")
     if used < len(table):

@@ -19,6 +19,7 @@ def test_corpus(cli, tmp_path):
         **{"child": "Ada", "speaker": "CHI", "role": "Target_Child", "group": "child"},
         **{"transcripts": 2, "min_age": 24, "max_age": 30, "utterances": 4, "excluded": 1},
         **{"mlu": 2, "mlu_tokens": 1.75, "tagged": None, "reasons": "1 unintelligible"},
+        **{"language": "eng", "child_evidence": "folder", "age_evidence": "header"},
     }
     assert (mother["role"], mother["mlu"]) == ("Mother", 3)
     each = cli("corpus", "Ada", "--by-transcript", "--speaker", "child", "--format", "json").rows
@@ -63,6 +64,9 @@ def test_what_extract_prints_reads_back(cli, tmp_path, style):
         ("a.csv", "words\na ball\n", "no column named gloss or text"),
         ("a.csv", "text,age_months\nball,24\ncat,two\n", "line 3: 'two' is not an age"),
         ("a.csv", "text,age\nball,2.5\n", "years or months"),
+        ("a.csv", "text,age\nball,91\ncat,183\n", "months or days"),
+        ("a.csv", "text,by\na,Ann\nb,Bo\nc,Ann\nd,Bo\n", "the column by may say who speaks"),
+        ("a.txt", "$ Child, Examiner\n+ CA: 2;3\nC he go.\n", "SALT"),
         ("a.csv", "gloss,token_order\nball,1\n", "a row for each word"),
     ],
 )
@@ -113,3 +117,18 @@ def test_a_zip_past_the_limit_is_refused_without_being_unpacked(tmp_path):
     done = subprocess.run([sys.executable, "-c", CAPPED, path], capture_output=True, text=True)
     assert done.returncode == 1
     assert "501 MB, past the limit of 500 MB" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["corpus", "extract", "score", "lexicon"])
+def test_out_writes_what_is_printed_in_a_form_that_excel_opens(cli, tmp_path, command):
+    write(tmp_path / "Zoë" / "1.cha", chat("*CHI:\tcafé .\n*MOT:\ta café ."))
+    assert cli(command, "Zoë", "--out", "t.csv").out == ""
+    printed = cli(command, "Zoë", "--format", "csv").out
+    assert (tmp_path / "t.csv").read_bytes() == printed.encode("utf-8-sig")
+    assert "add --overwrite" in cli(command, "Zoë", "--out", "t.csv").err
+    assert "is the input" in cli(command, "Zoë/1.cha", "--out", "Zoë/1.cha", "--overwrite").err
+
+
+def test_extract_writes_lines_that_read_back(cli, tmp_path):
+    cli("extract", write(tmp_path / "1.cha", chat("*MOT:\ta café .")), "--out", "lines.txt")
+    assert cli("extract", "lines.txt").out == "a café\n"

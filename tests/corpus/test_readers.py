@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mosaic.corpus.overview import extract
+from mosaic import extract, score_each
 from mosaic.corpus.reading import read_corpus
 from mosaic.errors import MosaicError
 from mosaic.files.tables import csv_text
@@ -18,6 +18,12 @@ FORMATS = {
     "c.txt": "1. MOT: it's a café\n2. CHI: Zoë go\n",
     "a.csv": "id,gloss,speaker_code\n1,it's a café,MOT\n2,Zoë go,CHI\n",
     "b.csv": "Export\n\nSpeaker;Text\nMOT;it's a café\n;\nCHI;Zoë, go\n",
+    "e.txt": "MOT it's a café\nCHI Zoë go\n",
+    "f.txt": "**MOT**: it's a café <|endoftext|>\n**CHI**: Zoë go <|endoftext|>\n",
+    "g.txt": "[MOT] it's a café\n[CHI] Zoë go\n",
+    "h.txt": "MOT (0:03): it's a café\nCHI (laughing): Zoë go\n",
+    "c.csv": "Participant,Utterance\nMOT,it's a café\nCHI,Zoë go\n",
+    "d.csv": "said_by,text\nMOT,it's a café\nCHI,Zoë go\n",
     "d.txt": "speaker\ttext\nMOT\tit's a café\nCHI\tZoë go\n",
 }
 SAVED = {
@@ -118,6 +124,61 @@ speaker_role,target_child_name,target_child_age
     ]
 
 
+@pytest.mark.parametrize(
+    ("ages", "months"),
+    [(["91.3125", "182.625"], [3, 6]), (["23.0004722889587", "24.0004928232613"], [23, 24])],
+)
+def test_an_exports_fractions_tell_days_from_months(tmp_path, ages, months):
+    text = "gloss,target_child_age\n" + "".join(f"hi,{age}\n" for age in ages)
+    found = extract(write(tmp_path / "a.csv", text), max_age=24)["age_months"]
+    assert found.to_list() == pytest.approx(months)
+
+
+def test_nan_is_a_word_and_speech_acts_are_read(tmp_path):
+    path = write(tmp_path / "a.csv", "gloss,spa\nnan,NA\ndrinkie,$IMIT\nNA,\n")
+    assert extract(path, leave_out="imitations")["text"].to_list() == ["nan"]
+
+
+@pytest.mark.parametrize(
+    "tier",
+    ["∮row your boat∮ .", "&{l=sings row &}l=sings .", "jack . [+ RHY]", "row [% singing] ."],
+)
+def test_routines_however_marked(tmp_path, tier):
+    path = write(tmp_path / "a.cha", chat(f"*CHI:\t{tier}\n*CHI:\tone [= single] ."))
+    assert rows(path, "routine") == [(True,), (False,)]
+
+
+GERMAN = "der hund läuft\npapa schläft\nich möchte das nicht\nund das ist ein ball\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (GERMAN.encode("mac_roman"), "'läuft' in Mac Roman"),
+        (GERMAN.encode("cp850"), "'läuft' in DOS"),
+        (GERMAN.encode().decode("cp850").encode("utf-16"), "UTF-8 that was read as DOS"),
+        (GERMAN.encode("ascii", "replace"), "ASCII"),
+        (GERMAN.encode("cp1252") + GERMAN.encode(), None),
+        ("это собака\nмама дома".encode("cp1251"), "Windows-1251"),
+    ],
+)
+def test_garbled_words_are_mended_or_refused(tmp_path, data, message):
+    path = write(tmp_path / "a.txt", data)
+    if message is None:
+        assert extract(path)["text"].to_list() == GERMAN.splitlines() * 2
+        return
+    with pytest.raises(MosaicError, match=f"a.txt has garbled words.*{message}"):
+        read_corpus(path)
+
+
+def test_utterances_in_another_language_are_counted_apart(tmp_path):
+    body = "*CHI:\tTurm bauen .\n*CHI:\t[- eng] he goes .\n*CHI:\tit@s go@s .\n*CHI:\tein ball@s ."
+    path = write(tmp_path / "a.cha", chat(body, language="deu, eng"))
+    assert extract(path, speaker="child")["text"].to_list() == ["turm bauen", "ein ball"]
+    english = score_each(path, language="en").select("text", "finiteness")
+    assert english.rows() == [("he goes", "simple_finite"), ("it go", "non_finite")]
+
+
 def test_a_models_output_reads_as_input(tmp_path):
     path = write(tmp_path / "said.txt", "text,novel,source\ngo there,true,go here\nball,false,\n")
     assert extract(path)["text"].to_list() == ["go there", "ball"]
@@ -125,7 +186,7 @@ def test_a_models_output_reads_as_input(tmp_path):
     assert set(rows(path, "transcript")) == {(0,)}
 
 
-utterances = st.lists(st.from_regex(r"[a-vé]{1,5}", fullmatch=True), min_size=1, max_size=4)
+utterances = st.lists(st.from_regex(r"[a-té]{1,5}", fullmatch=True), min_size=1, max_size=4)
 talk = st.lists(st.tuples(st.sampled_from(["CHI", "MOT"]), utterances.map(" ".join)), min_size=1)
 
 

@@ -27,11 +27,16 @@ CHILDREN = {
 }
 
 
+COPIES = ("Juan/20529.cha", "good/lazygembg.cha", "good/lazygemcomment.cha")
+"""Each repeats the utterances of another file."""
+
+
 def texts_of(path):
     if path.suffix != ".zip":
         return [path.read_text("utf-8")]
     with zipfile.ZipFile(path) as archive:
-        return [archive.read(name).decode() for name in archive.namelist() if name.endswith(".cha")]
+        names = (name for name in archive.namelist() if not name.endswith(COPIES))
+        return [archive.read(name).decode() for name in names if name.endswith(".cha")]
 
 
 def squeezed(*cells):

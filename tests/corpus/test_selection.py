@@ -73,6 +73,8 @@ def test_rows_lead_back_to_the_lines(corpus):
         ({"min_age": 40}, "from 24.0 to 30.49 months"),
         ({"min_age": 30, "max_age": 20}, "is above"),
         ({"speaker": "MAR", "leave_out": "questions"}, r"left out \(1 question\)"),
+        ({"min_age": 2.5}, "years or months. Write '2;6'"),
+        ({"max_age": "0;6"}, "from 24.0 to 30.49 months"),
         ({"leave_out": "songs"}, "imitations"),
     ],
 )

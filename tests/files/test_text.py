@@ -26,19 +26,15 @@ def test_one_accent_deep_in_a_file():
     assert decode(text.encode("latin-1"), "a") == text
 
 
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (b"\x89PNG\0\0", "a is not a text file"),
-        (b"caf\xe9\ncaf\xc3\xa9", "a, line 2: the encoding is mixed"),
-        ("ja\ner läuft".encode("mac_roman"), "a, line 2: .* Save it as UTF-8"),
-        ("un café".encode("mac_roman"), "Save it as UTF-8"),
-        ("это собака".encode("cp1251"), "Save it as UTF-8"),
-    ],
-)
-def test_refusals(data, message):
-    with pytest.raises(MosaicError, match=message):
-        decode(data, "a")
+@pytest.mark.parametrize("read_as", ["cp1252", "cp437"])
+def test_text_that_was_saved_garbled_is_mended(read_as):
+    text = "der hund läuft\nich möchte\nel niño está aquí\nvoilà tout\n"
+    assert decode(text.encode().decode(read_as).encode("utf-16"), "a") == text
+
+
+def test_what_is_no_text_is_refused():
+    with pytest.raises(MosaicError, match="a is not a text file"):
+        decode(b"\x89PNG\0\0", "a")
 
 
 def test_a_missing_file(tmp_path):

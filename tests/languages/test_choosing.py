@@ -107,3 +107,12 @@ def test_a_model_in_the_working_folder_is_not_unpickled(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "morphmodel_en.pgz").write_bytes(gzip.compress(pickle.dumps("no model")))
     assert analysis._tagger.__wrapped__("en").analyze("goes")[0] == "go"
+
+
+def test_a_row_of_the_users_lexicon_that_matches_no_word_is_reported(cli, tmp_path):
+    (tmp_path / "mine.csv").write_text("word,class\nslapn,none\n")
+    path = chat(tmp_path / "a.cha", "*CHI: slapen .")
+    assert (
+        "match no word that is spoken here: slapn"
+        in cli("score", path, "--lexicon", "mine.csv").err
+    )

@@ -100,3 +100,16 @@ def test_adults_decide_a_homograph():
 
 def test_a_reading_that_adults_never_use_is_dropped():
     assert classes("nl", ["ik fiets pakken"], adults=["de fiets"] * 20) == ["non_finite"]
+
+
+@pytest.mark.parametrize(
+    "text", ["you needta help", "he hadta go", "he needta go", "we useta swim"]
+)
+def test_run_together_spellings_are_coded_as_if_spelled_out(text):
+    apart = text.replace("useta", "usedta").replace("ta ", " to ")
+    assert classes("en", [text]) == classes("en", [apart])
+
+
+def test_dutch_without_apostrophes_or_obscure_verbs():
+    texts = ["da s gevallen", "kijk s", "meneer de beer"]
+    assert classes("nl", texts, texts) == ["compound_finite", "simple_finite", None]

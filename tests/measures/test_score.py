@@ -66,7 +66,8 @@ def test_intervals_resample_transcripts(tmp_path):
     """Utterances alike within a transcript tell no more than one of them would."""
     for number in range(6):
         verb = "slapen" if number % 2 else "slaapt"
-        chat(tmp_path / f"{number}.cha", *(f"*CHI: {'ja ' * n}{verb} ." for n in range(30)))
+        lines = (f"*CHI: {'ja ' * (n + 30 * number)}{verb} ." for n in range(30))
+        chat(tmp_path / f"{number}.cha", *lines)
     row = score(tmp_path).row(0, named=True)
     assert row["non_finite_low"] < 0.25 < row["non_finite"] < 0.75 < row["non_finite_high"]
 
@@ -77,7 +78,8 @@ def test_children_are_scored_apart_each_in_their_language(abel, cli):
     assert {row["child"]: row["simple_finite"] for row in outcome.rows} == {"Abel": 0.25, "Eve": 1}
     assert "Pooling" not in outcome.err
     assert score(abel.parent, target_child="Eve")["simple_finite"].item() == 1
-    assert "different languages" in cli("score", abel.parent, "--pool").err
+    pooled = score(abel.parent, pool=True).select("language", "simple_finite")
+    assert pooled.rows() == [("nld", 0.25), ("eng", 1)]
 
 
 def test_pooling_is_asked_for_and_said(abel, cli):

@@ -23,3 +23,31 @@ def test_a_new_kept_cut_or_unwritable_index_gives_one_lexicon(tmp_path):
     index.write_bytes(index.read_bytes()[:100_000])
     assert lexicon(cache) == first
     assert lexicon(speech / "no folder") == first
+
+
+LOOP = """
+from mosaic.compiling import compiled
+
+@compiled
+def twice(number):
+    return 2 * number
+
+print(twice(21))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits files as Linux does")
+def test_a_damaged_or_full_cache_of_compiled_code_costs_only_time(tmp_path):
+    (script := tmp_path / "loop.py").write_text(LOOP)
+
+    def run(*prefix):
+        environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        command = [*prefix, sys.executable, script]
+        return subprocess.run(command, env=environment, check=True, capture_output=True).stdout
+
+    assert run("sh", "-c", 'ulimit -f 1; exec "$@"', "sh") == run() == b"42\n"
+    for suffix in ("nbc", "nbi"):
+        (file,) = tmp_path.rglob(f"*.{suffix}")
+        file.write_bytes(file.read_bytes()[:40])
+        assert run() == b"42\n"
+        assert file.stat().st_size > 40

@@ -86,7 +86,7 @@ def test_a_report_on_many_children_draws_the_first(tmp_path, monkeypatch):
     monkeypatch.setattr(reports, "MOST_DRAWN", 2)
     files = [tmp_path / f"{name}.txt" for name in ("ann", "bob", "cas")]
     for file in files:
-        file.write_text(SPEECH + file.stem)
+        file.write_text(SPEECH.replace("\n", f" {file.stem}\n"))
     model = mosaic.train(files, pool=False, **QUICK)
     mosaic.compare(model, files, measures="finiteness").save(out := tmp_path / "out")
     assert "first 2 children" in (out / "report.html").read_text()

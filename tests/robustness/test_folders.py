@@ -178,3 +178,26 @@ def test_a_sweep_is_not_taken_as_done_when_its_lexicon_source_changed(cli, speec
     assert cli(*arguments).status == 0
     Path("adults.txt").write_text("they dog the ball\n")
     assert "different sweep" in cli(*arguments).err
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "tasks/notes.txt", "record.json"])
+def test_a_sweep_leaves_alone_a_folder_that_only_has_its_name(cli, speech, name):
+    (own := Path("study.unfinished", name)).parent.mkdir(parents=True)
+    own.write_text("mine")
+    assert "did not make it" in cli(*SWEEP, speech, "--out", "study").err
+    assert own.read_text() == "mine"
+
+
+def test_overwriting_keeps_what_was_edited(cli, speech, model):
+    for edit in ("first", "second"):
+        (model / "lexicon.csv").write_text(edit)
+        outcome = cli(*TRAIN, speech, "--out", model, "--overwrite")
+        assert "Your edited lexicon.csv is kept" in outcome.err
+    kept = {file.name: file.read_text() for file in model.glob("*.edited*")}
+    assert kept == {"lexicon.edited.csv": "first", "lexicon.edited-2.csv": "second"}
+
+
+def test_overwriting_one_table_keeps_its_corrections(cli, speech):
+    Path("codes.csv").write_text(mine := "text,finiteness\nhe go,non_finite\n")
+    assert cli("score", speech, "--each", "--out", "codes.csv", "--overwrite").status == 0
+    assert Path("codes.edited.csv").read_text() == mine

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import mosaic
-from mosaic.experiments.workers import in_order
+from mosaic.workers import in_order
 from tests.robustness.small import TRAIN, names
 
 MOSAIC = [sys.executable, "-m", "mosaic"]
@@ -63,7 +63,7 @@ def test_ctrl_c_reaches_the_command_and_not_its_workers():
 
 def test_workers_end_when_the_command_is_killed():
     code = (
-        "from mosaic.experiments.workers import in_order;"
+        "from mosaic.workers import in_order;"
         "in_order(exec, ['import time; print(1, flush=True); time.sleep(90)'] * 2, 2, '')"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:

@@ -19,10 +19,10 @@ from mosaic.experiments.outcomes import Row, frame
 from mosaic.experiments.simulation import as_mosaic
 from mosaic.experiments.stage_rows import Counterpart, stage_rows
 from mosaic.experiments.targets import Target
-from mosaic.experiments.workers import in_order
 from mosaic.languages.lexicon import Lexicon
 from mosaic.measures.finiteness import Finiteness
 from mosaic.speech import Speech
+from mosaic.workers import in_order
 
 EARLY, LATE = 1.4, 2.8
 _LEVELS = (EARLY, 1.75, 2.1, 2.45, LATE, 3.15, 3.5)

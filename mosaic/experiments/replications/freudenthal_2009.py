@@ -13,13 +13,13 @@ from mosaic.experiments.matching import Matcher
 from mosaic.experiments.outcomes import Row, describe, frame, tallies_of
 from mosaic.experiments.targets import Target
 from mosaic.experiments.verb_correlations import correlations
-from mosaic.experiments.workers import in_order
 from mosaic.languages.lexicon import Lexicon
 from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.interface import figure
 from mosaic.measures.registry import available, lexical_measures
 from mosaic.measures.verbs import per_verb
 from mosaic.speech import Speech
+from mosaic.workers import in_order
 
 log = logging.getLogger(__name__)
 

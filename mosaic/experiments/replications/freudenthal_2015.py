@@ -8,10 +8,10 @@ from mosaic.experiments.matching import Matcher
 from mosaic.experiments.outcomes import Row, describe, frame
 from mosaic.experiments.replications.freudenthal_2009 import design_for
 from mosaic.experiments.simulation import as_mosaic
-from mosaic.experiments.workers import in_order
 from mosaic.languages.lexicon import Lexicon
 from mosaic.measures.finiteness import Finiteness
 from mosaic.speech import Speech
+from mosaic.workers import in_order
 
 PUBLISHED = {
     "Anne": (0.59, 0.86),

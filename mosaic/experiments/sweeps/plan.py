@@ -20,7 +20,7 @@ from mosaic.experiments.sweeps.grid import Condition, Grid
 from mosaic.experiments.sweeps.tasks import Task
 from mosaic.experiments.targets import Brief, Target, check_language, children_in, prepare
 from mosaic.experiments.training import lexicon_of, origin_of
-from mosaic.files.folders import file_hash
+from mosaic.files.hand_work import file_hash
 from mosaic.languages.settings import Coding
 from mosaic.speech import Speech
 from mosaic.version import __version__

@@ -20,9 +20,9 @@ from mosaic.experiments.sweeps.plan import Plan
 from mosaic.experiments.sweeps.result import Sweep
 from mosaic.experiments.sweeps.store import Store, holds, store_for
 from mosaic.experiments.targets import Brief
-from mosaic.experiments.workers import completed, cores
 from mosaic.languages.settings import Coding
 from mosaic.learner.development import Development
+from mosaic.workers import completed, cores
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +65,12 @@ def _sweep(
     coding, brief = Coding(**Coding.take_from(options)), Brief.take_from(options)
     kind = find_learner(learner) if learner else None
     grid = make_grid(vary or {}, options | brief.selection.given(), kind)
-    corpus = corpus_of(input)
-    spoken = corpus_of(corpus if child == input else child) if child else None
+    corpus = corpus_of(input, brief.selection, coding.language)
+    spoken = (
+        (corpus if child == input else corpus_of(child, brief.selection)).in_one_language()
+        if child
+        else None
+    )
     plan = Plan(grid, corpus, spoken, coding, brief)
     identity = plan.identity(learner)
     if out and holds(Path(out), identity, overwrite):

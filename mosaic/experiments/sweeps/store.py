@@ -1,9 +1,10 @@
 """An unfinished sweep on disk. It lies beside the result folder, which is whole or absent."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,16 @@ class Store:
         parts = (self.read(file.stem) for file in self.folder.glob("*.json"))
         return any(part and part["runs"] for part in parts)
 
+    def clear(self) -> None:
+        """Remove the tasks' files, and the drafts of any that were being written."""
+        for each in self.folder.glob("*"):
+            if re.fullmatch(r"\d+(-\d+){3}\.json", each.name):
+                each.unlink()
+            elif each.match(".*.partial"):
+                shutil.rmtree(each)
+        with suppress(OSError):
+            self.folder.rmdir()
+
     def write(self, task: str, part: Part) -> None:
         with whole_file(self.folder / f"{task}.json") as draft:
             draft.write_text(json.dumps(part), encoding="utf-8")
@@ -73,11 +84,27 @@ def store_for(out: Path, identity: dict[str, Any], overwrite: bool) -> Iterator[
         check_free(out, overwrite)
         folder = unfinished(out)
         store = Store(folder / "tasks")
+        if folder.exists() and not _is_ours(folder):
+            raise MosaicError(
+                f"{folder} is where a sweep keeps its work, but mosaic did not make it for that. "
+                "Rename it, or choose another --out."
+            )
         if not store.has_results() or not _resumable(folder, identity, overwrite):
-            shutil.rmtree(store.folder, ignore_errors=True)
+            store.clear()
             write_record(folder, "sweep", FORMAT, {"identity": identity})
         yield store
-        shutil.rmtree(folder)
+        store.clear()
+        (folder / RECORD).unlink()
+        with suppress(OSError):  # the user has put something there
+            folder.rmdir()
+
+
+def _is_ours(folder: Path) -> bool:
+    """A finished result has hashes in its record, and work in progress has none."""
+    if not is_result(folder):
+        return folder.is_dir() and all(each.match(".*.partial") for each in folder.iterdir())
+    record = json.loads((folder / RECORD).read_bytes())
+    return record.get("kind") == "sweep" and "sha256" not in record
 
 
 def _resumable(folder: Path, identity: dict[str, Any], overwrite: bool) -> bool:

@@ -6,13 +6,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 from mosaic import progress
+from mosaic.cluster import Pool, cluster_at
 from mosaic.errors import MosaicError
 
 _Task = TypeVar("_Task")
@@ -20,7 +21,7 @@ _Result = TypeVar("_Result")
 
 # The workers are the parallelism; their libraries' own threads would only compete.
 _ONE_THREAD = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-_CLUSTER_QUEUE = 512
+_SECONDS_BETWEEN_CHECKS = 2
 _IDLE_SECONDS = 20
 
 
@@ -38,7 +39,7 @@ def _serve(parent: int) -> None:
 
 
 @contextmanager
-def _local(jobs: int) -> Iterator[tuple[Executor, int]]:
+def _local(jobs: int) -> Iterator[Pool]:
     """loky needs no `__main__` guard in users' scripts."""
     from loky import ProcessPoolExecutor
 
@@ -53,23 +54,9 @@ def _local(jobs: int) -> Iterator[tuple[Executor, int]]:
                 executor.submit(int)
             finally:
                 signal.signal(signal.SIGINT, handler)
-        yield executor, jobs + 1
+        yield Pool(executor, jobs + 1)
     finally:
         executor.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise MosaicError('A cluster needs Dask: in your clone, pip install ".[cluster]"') from None
-    try:
-        client = Client(address, timeout=20, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise MosaicError(f"No Dask scheduler answers at {address} ({error}). Check it.") from None
-    with client:
-        yield client.get_executor(pure=False), _CLUSTER_QUEUE
 
 
 def completed(
@@ -84,15 +71,21 @@ def completed(
         return
     waiting = iter(tasks)
     running: dict[Future[_Result], _Task] = {}
-    with _cluster(cluster) if cluster else _local(jobs or cores()) as (executor, queue):
+    with cluster_at(cluster) if cluster else _local(jobs or cores()) as (executor, queue, check):
         while True:
             try:
                 for task in islice(waiting, queue - len(running)):
                     running[executor.submit(work, task)] = task
                 if not running:
                     return
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                done = wait(running, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done
+                if not done or any(each.cancelled() or each.exception() for each in done):
+                    check()
+                for future in done:
                     yield running.pop(future), future.result()
+            except (CancelledError, OSError):
+                check()
+                raise
             except BrokenExecutor:
                 raise MosaicError(
                     "A worker was stopped, perhaps for want of memory. "
