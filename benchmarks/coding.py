@@ -20,13 +20,14 @@ from mosaic.corpus.corpus import Corpus
 from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
 from mosaic.corpus.selection import Selection
-from mosaic.experiments.scoring import score
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import CODE, FIRST_OTHER
 from mosaic.languages.settings import Coding
 from mosaic.languages.tags import read_item
-from mosaic.measures.finiteness import CLASSES, Finiteness, classes_of, counted
+from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.interface import Tally, figure
+from mosaic.measures.scoring import score
+from mosaic.measures.verb_classes import CLASSES, classes_of, counted
 from mosaic.measures.verbs import FinalVerbs
 from mosaic.speech import Speech
 
@@ -214,7 +215,7 @@ def report_speed(data: Path) -> None:
             path = Path(folder, "speech.txt")
             path.write_bytes(b"".join((data / name).read_bytes().splitlines(True)[:14_000]))
             load = (
-                "import mosaic.experiments.scoring as s; from HanTa import HanoverTagger as H;"
+                "import mosaic.measures.scoring as s; from HanTa import HanoverTagger as H;"
                 f"tagger = lambda: H.HanoverTagger('morphmodel_{model}.pgz');"
             )
             floor = _seconds(load + "tagger()")

@@ -10,13 +10,13 @@ from contextlib import redirect_stdout
 
 import numpy as np
 import polars as pl
+from mosaic.learners.mosaic.learners.mosaic import Mosaic
 
 from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
-from mosaic.experiments.compare_determiners import DeterminerComparison
+from mosaic.determiners.measure import DeterminerComparison
 from mosaic.experiments.matching import Matcher
-from mosaic.learner.model import Mosaic
-from mosaic.learner.settings import ModelSettings
+from mosaic.learners.mosaic.settings import ModelSettings
 
 RUNS = 30
 CONDITIONS = {
@@ -40,11 +40,15 @@ def rows_of(name, corpus):
     linked = learner.link_moment("a", "the")
     for condition, changes in CONDITIONS.items():
         matcher = Matcher(learner.producing(**changes))
-        rows = comparison.model_rows(matcher, np.random.default_rng(0))
-        matches = [matcher.at(mlu) for mlu in comparison.mlus]
-        runs = {n: m and m.moment / learner.net.run_size for n, m in enumerate(matches, 1)}
-        links = {n: m and are_linked(learner, m.moment) for n, m in enumerate(matches, 1)}
-        yield pl.concat([comparison.child_rows(), rows]).with_columns(
+        speakers = {"model": matcher.development, "no_links": learner.producing(links=0)}
+        rows = [{"name": "child", **row} for row in comparison.child_rows()]
+        found = comparison.learner_rows(speakers, matcher.at, np.random.default_rng(0), True)
+        rows += [{"name": "model", **row} for row in found]
+        moments = [matcher.at(mlu) for mlu in comparison.mlus]
+        runs = {n: m and m / learner.net.run_size for n, m in enumerate(moments, 1)}
+        links = {n: m and are_linked(learner, m) for n, m in enumerate(moments, 1)}
+        yield pl.DataFrame(rows, infer_schema_length=None).with_columns(
+            source="name",
             child=pl.lit(name),
             condition=pl.lit(condition),
             run=pl.col("stage").replace_strict(runs, return_dtype=pl.Float64),

@@ -6,71 +6,40 @@ python -m benchmarks.models DATA
 import sys
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from mosaic.experiments.cases import Case, find_cases
-from mosaic.experiments.design import Design
-from mosaic.experiments.evaluation import fit_of, over_languages, staged
-from mosaic.experiments.matching import Matcher
-from mosaic.experiments.search import by_language
-from mosaic.experiments.simulation import as_mosaic
-from mosaic.learner.baselines import Caregivers, LengthMatched
-from mosaic.learner.settings import ModelSettings
-from mosaic.measures.finiteness import SHARES
+from mosaic.experiments.children import Child, find_children
+from mosaic.experiments.evaluate import evaluate
+from mosaic.experiments.settings import ChildSettings, Training
+from mosaic.experiments.statistics import model_fit, over_languages
+from mosaic.experiments.trained import cohort_of
+from mosaic.learners.registry import model_of
 from mosaic.workers import in_order
 
-REPLICATES = 3
-DEFAULT_REPLICATES = 10
-# Each training, and the production conditions that share its nets.
-MODELS: list[tuple[dict[str, Any], Any, dict[str, dict[str, Any]]]] = [
-    ({"replicates": DEFAULT_REPLICATES}, None, {"2003": {}}),
-    ({}, None, {"2003, no links": {"links": 0}, "2003, all links": {"links": "all"}}),
-    ({"model": "right-edge"}, None, {"right-edge": {}}),
-    (
-        {"model": "both-edges"},
-        None,
-        {"both-edges": {}, "defaulting": {"links": 0, "defaulting": 2}},
-    ),
-    ({"model": "best-fit"}, None, {"best-fit": {}}),
-    ({}, "ngram", {"bigram": {}}),
-    ({"replicates": 1}, LengthMatched, {"length-matched": {}}),
-    ({"replicates": 1}, Caregivers, {"caregivers": {}}),
-]
+MODELS = {
+    "2003": ("mosaic", 10),
+    "2003, no links": ("mosaic,links=0", 3),
+    "2003, all links": ("mosaic,links=all", 3),
+    "right-edge": ("mosaic,model=right-edge", 3),
+    "both-edges": ("mosaic,model=both-edges", 3),
+    "defaulting": ("mosaic,model=both-edges,links=0,defaulting=2", 3),
+    "best-fit": ("mosaic,model=best-fit", 3),
+    "bigram": ("ngram", 3),
+    "length-matched": ("length_matched", 1),
+    "caregivers": ("caregivers", 1),
+}
 
 
-def fits(case: Case) -> list[dict[str, Any]]:
+def fits(child: Child) -> list[dict[str, Any]]:
     rows = []
-    for options, learner, conditions in MODELS:
-        design = Design.of({"replicates": REPLICATES, **options}, learner)
-        numbers = range(1, design.training.replicates + 1)
-        learners = [design.train(case.input, case.lexicon, number) for number in numbers]
-        for name, changes in conditions.items():
-            speakers = (as_mosaic(x).producing(**changes) if changes else x for x in learners)
-            found = fit_of(staged(map(Matcher, speakers), case.target(design.settings)))
-            rows += [{"language": case.language, "child": case.name, "model": name, **found}]
-    return rows
-
-
-def one_curve(cases: list[Case]) -> None:
-    """The RMSE of parabolas in MLU, fitted to a language's children themselves."""
-    stages = {}
-    for case in cases:
-        rows = pl.DataFrame(case.target(ModelSettings()).rows)
-        table = rows.pivot("measure", index="stage", values="value").drop_nulls()
-        stages[case] = table.filter(pl.col("mlu").is_between(1.5, 3.5))["mlu", *SHARES].to_numpy()
-
-    def rmse(case: Case, teachers: list[Case]) -> float:
-        known, own = np.vstack([stages[each] for each in teachers or [case]]), stages[case]
-        curves = np.polyfit(known[:, 0], known[:, 1:], 2)
-        return float(np.sqrt(((np.vander(own[:, 0], 3) @ curves - own[:, 1:]) ** 2).mean()))
-
-    for title, itself in (("all its children", True), ("its other children", False)):
-        errors = (
-            rmse(a, [b for b in cases if b.language == a.language and (itself or b is not a)])
-            for a in cases
+    for name, (learner, replicates) in MODELS.items():
+        model = model_of(learner)
+        learners = cohort_of(model, child.input, Training(replicates=replicates))
+        found = model_fit(
+            evaluate(learners, [child.staged(model, ChildSettings()).within(1.5, 3.5)])
         )
-        print(f"\nOne curve a language, from {title}: {by_language(cases, errors):.3f}")
+        rows += [{"language": child.language, "child": child.name, "model": name, **found}]
+    return rows
 
 
 def short(value: float | None, places: int = 2) -> str:
@@ -83,7 +52,7 @@ def cell(row: dict[str, Any]) -> str:
 
 
 def main(paths: list[str]) -> None:
-    cases = find_cases(paths)
+    cases = find_children(paths)
     found = in_order(fits, cases, None, "Fitting")
     table = pl.DataFrame([row for rows in found for row in rows]).drop_nulls("stages")
     models = table.partition_by("model", maintain_order=True)
@@ -104,7 +73,6 @@ def main(paths: list[str]) -> None:
         )
         figures = map(short, [rates["own"][0], *rates["rate"]])
         print(f"| {rows['language'][0]} |", " | ".join(figures), "|")
-    one_curve(cases)
 
 
 if __name__ == "__main__":

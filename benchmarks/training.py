@@ -11,17 +11,17 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from mosaic.learners.mosaic.learners.mosaic import Mosaic
 
 import mosaic
 from benchmarks.timing import best_time, command, python
-from mosaic.learner.model import Mosaic
-from mosaic.learner.settings import ModelSettings
-from tests.learner.oracle import Oracle
+from mosaic.learners.mosaic.settings import ModelSettings
+from tests.learners.oracle import Oracle
 
 RUNS = 15
 IMPORTS = """
-import mosaic.cli.train, mosaic.cli.app, mosaic.experiments.training, mosaic.experiments.saved
-import mosaic.experiments.reports, matplotlib.backends.backend_svg, matplotlib.backends.backend_agg
+import mosaic.cli.train, mosaic.cli.app, mosaic.experiments.train, mosaic.learners.mosaic.model
+import mosaic.report.training, matplotlib.backends.backend_svg, matplotlib.backends.backend_agg
 from HanTa.HanoverTagger import HanoverTagger
 HanoverTagger("morphmodel_{}.pgz")
 """

@@ -88,6 +88,13 @@ class Speech:
             about=self.about[index] if self.about.width else self.about,
         )
 
+    def drawn(self, utterances: int, rng: np.random.Generator) -> Self:
+        """So many draws in proportion to the weights, with repeats."""
+        if not len(self):
+            return self
+        rows = rng.choice(len(self), utterances, p=self.weights / self.weights.sum())
+        return replace(self.take(rows), weights=np.ones(utterances), draws=0)
+
     def first_uses(self) -> Bools:
         """Which utterances their speaker has not yet said in the same transcript."""
         keys = pl.DataFrame([self.column("transcript", 0), self.column("speaker", "")])

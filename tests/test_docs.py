@@ -4,17 +4,19 @@ Blocks fenced as sh, python or nothing are run. Commands in `text` blocks and in
 data or hours that we lack here, so they run only as far as opening their input.
 """
 
+import doctest
 import re
 import shlex
 import shutil
+import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 import mosaic
-from mosaic.experiments.sweeps.experiment_file import read_experiment
-from mosaic.experiments.sweeps.grid import make_grid
+from mosaic.experiments.grid import make_grid
+from mosaic.experiments.sweep.experiment_file import read_experiment
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -61,7 +63,7 @@ def test_the_examples_run(cli, page):
 
 
 LACKS_INPUT = (
-    r"does not exist|No such file|has no record\.json|Missing (argument|option|command)"
+    r"does not exist|No such file|has no (record|labelled)|Missing (argument|option|command)"
     r"|Give (--input|--out|either)|There is no input|nothing to (vary|code)"
 )
 
@@ -106,5 +108,9 @@ def test_experiment_files_have_only_valid_conditions(path):
     assert len(conditions) > 1 and not any(isinstance(each, str) for each in conditions.values())
 
 
-def test_every_public_name_loads():
-    assert all(getattr(mosaic, name).__name__ == name for name in mosaic.__all__)
+@pytest.mark.parametrize("name", sorted(set(mosaic.__all__) - {"__version__"}))
+def test_every_public_name_loads_and_its_examples_run(name):
+    found = getattr(mosaic, name)
+    scope = vars(sys.modules[found.__module__])
+    for test in doctest.DocTestFinder().find(found, globs=dict(scope)):
+        assert not doctest.DocTestRunner().run(test).failed

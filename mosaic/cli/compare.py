@@ -8,10 +8,10 @@ import typer
 from mosaic.cli.console import say
 from mosaic.cli.options import (
     FormatOption,
+    Options,
     OutOption,
     OverwriteOption,
     ResultArgument,
-    all_given,
     result_folder,
     with_settings,
 )
@@ -19,31 +19,29 @@ from mosaic.corpus.selection import Selection
 from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
 from mosaic.experiments.settings import Comparing
-from mosaic.learner.settings import Production
+from mosaic.learners.mosaic.settings import Production
 from mosaic.measures.settings import Staging
 
 app = typer.Typer()
 
 
 @app.command("compare")
-@with_settings("production", Production, "Production (by default, as in training)")
-@with_settings("determiners", Determiners, "Determiners", without=("filter", "interval"))
-@with_settings("selection", Selection, "The child's speech")
-@with_settings("staging", Staging, "Stages (by default, up to 20 slices of 500 utterances or more)")
-@with_settings("comparing", Comparing, "Measures")
+@with_settings(Production, "Production (by default, as in training)")
+@with_settings(Determiners, "Determiners", without=("filter", "interval"))
+@with_settings(Selection, "The child's speech")
+@with_settings(Staging, "Stages (by default, up to 20 slices of 500 utterances or more)")
+@with_settings(Comparing, "Measures")
 def compare(
     folder: ResultArgument,
     child: Annotated[
         list[Path], typer.Option(metavar="PATH", help="The child's speech: file, folder or zip.")
     ],
-    comparing: Comparing,
-    staging: Staging,
-    selection: Selection,
-    determiners: Determiners,
-    production: Production,
+    options: Options,
     rival: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Another learner to show: ngram, or FILE.py:CLASS."),
+        typer.Option(
+            metavar="NAME", help="Another learner, as for --learner, or a saved training."
+        ),
     ] = None,
     past_only: Annotated[
         bool, typer.Option("--past-only", help="Train anew on what came before each stage.")
@@ -58,10 +56,9 @@ def compare(
     out = result_folder(out, overwrite, f"{folder.resolve().name}-compared")
 
     import mosaic
-    from mosaic.cli.tables import print_tables
+    from mosaic.cli.tables import print_comparison
 
-    options = all_given(comparing, staging, selection, determiners, production)
     comparison = mosaic.compare(folder, child, rivals=rival or (), past_only=past_only, **options)
     comparison.save(out, overwrite)
-    print_tables(comparison.table, style, comparison.summary())
+    print_comparison(comparison.table, comparison.fit, style)
     say(f"Saved in {out}; open report.html there.")

@@ -6,6 +6,7 @@ import typer
 
 from mosaic.cli.options import (
     FormatOption,
+    Options,
     OutFileOption,
     OverwriteOption,
     PathsArgument,
@@ -32,10 +33,10 @@ _ON_SCREEN = (
 
 
 @app.command("corpus")
-@with_settings("selection", Selection, "Selection", flags={"target_child": "--child"})
+@with_settings(Selection, "Selection", flags={"target_child": "--child"})
 def corpus(
     paths: PathsArgument,
-    selection: Selection,
+    options: Options,
     by_transcript: Annotated[
         bool, typer.Option("--by-transcript", help="A row for each speaker of each transcript.")
     ] = False,
@@ -48,6 +49,6 @@ def corpus(
     from mosaic.corpus.overview import describe_corpus
 
     output = Output(style, out, overwrite, paths)
-    table = describe_corpus(paths, by_transcript=by_transcript, **selection.given())
+    table = describe_corpus(paths, by_transcript=by_transcript, **options)
     one_language = table["language"].n_unique() == 1
     output.table(table, [name for name in _ON_SCREEN if name != "language" or not one_language])

@@ -21,12 +21,12 @@ def demo(
     out = result_folder(out, overwrite, "demo")
 
     import mosaic
-    from mosaic.cli.tables import print_tables
+    from mosaic.cli.tables import print_comparison
 
     model = mosaic.train(f"example:{language}", replicates=3)
     comparison = mosaic.compare(model, f"example:{language}-child", stages=8)
     comparison.save(out, overwrite)
-    print_tables(comparison.table, style, comparison.summary())
+    print_comparison(comparison.table, comparison.fit, style)
     say(
         f"Open {out / 'report.html'}. With a real corpus, the same two steps are:\n"
         "  mosaic train --input CORPUS.zip --replicates 3 --out model\n"

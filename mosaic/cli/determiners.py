@@ -1,11 +1,11 @@
 """`mosaic determiners`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
-from mosaic.cli.options import FormatOption, OutOption, OverwriteOption, with_settings
+from mosaic.cli.options import FormatOption, Options, OutOption, OverwriteOption, with_settings
 from mosaic.corpus.selection import Selection
 from mosaic.determiners.settings import Determiners, Table
 from mosaic.languages.settings import Coding
@@ -21,15 +21,11 @@ _ON_SCREEN = {
 
 
 @app.command("determiners")
-@with_settings("coding", Coding, "Language")
-@with_settings(
-    "selection", Selection, "Selection", ("speaker", "leave_out"), {"target_child": "--child"}
-)
-@with_settings("settings", Determiners, "Analysis")
+@with_settings(Coding, "Language")
+@with_settings(Selection, "Selection", ("speaker", "leave_out"), {"target_child": "--child"})
+@with_settings(Determiners, "Analysis")
 def determiners(
-    settings: Determiners,
-    selection: Selection,
-    coding: Coding,
+    options: Options,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(metavar="PATH...", help="Transcripts: files, folders or zips."),
@@ -56,13 +52,15 @@ def determiners(
 
     if out:
         check_free(out, overwrite)
-    options = settings.given() | selection.given() | coding.given()
     result = analyse_determiners(paths, counts=counts, pool=pool, seed=seed, **options)
     shown = result.table(table)
     if out:
-        from mosaic.report.determiners import save_determiners
+        from mosaic.files.tables import saving
+        from mosaic.report.determiners import save_figures
 
-        save_determiners(result, out, overwrite)
+        tables = {n: result.table(n) for n in get_args(Table) if n != "tokens" or result.has_tokens}
+        with saving(out, overwrite, "determiners", 1, result.record, tables) as draft:
+            save_figures(result.parameters, result.windows, result.changes, draft)
         say(f"Tables and figures are in {out}.")
     brief = _ON_SCREEN.get(table, "").split()
     print_table(shown, style, [name for name in brief if shown[name].count()])

@@ -4,17 +4,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from mosaic.cli.options import OutFileOption, OverwriteOption, PathsArgument, with_settings
+from mosaic.cli.options import Options, OutFileOption, OverwriteOption, PathsArgument, with_settings
 from mosaic.corpus.selection import Selection
 
 app = typer.Typer()
 
 
 @app.command("extract")
-@with_settings("selection", Selection, "Selection", flags={"target_child": "--child"})
+@with_settings(Selection, "Selection", flags={"target_child": "--child"})
 def extract(
     paths: PathsArgument,
-    selection: Selection,
+    options: Options,
     language: Annotated[
         str | None, typer.Option(metavar="CODE", help="Of bilingual speech, the part in this one.")
     ] = None,
@@ -30,5 +30,5 @@ def extract(
     from mosaic.corpus import overview
 
     output = Output(style, out, overwrite, paths)
-    table = overview.extract(paths, language=language, **selection.given())
+    table = overview.extract(paths, language=language, **options)
     output.table(table, ("file", "child", "age_months", "speaker", "role", "text"))

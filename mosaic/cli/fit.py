@@ -9,33 +9,36 @@ from mosaic.cli.console import say
 from mosaic.cli.options import (
     FormatOption,
     LearnerOption,
+    Options,
     OutOption,
     OverwriteOption,
     VaryOption,
-    all_given,
     axes_of,
     result_folder,
     with_settings,
 )
+from mosaic.corpus.selection import Selection
 from mosaic.experiments.settings import Fitting, Training
-from mosaic.learner.settings import Learning, Production
+from mosaic.languages.settings import Coding
+from mosaic.learners.mosaic.settings import Learning, Production
 
 app = typer.Typer()
 
 
 @app.command("fit")
-@with_settings("production", Production, "Production")
-@with_settings("learning", Learning, "Learning")
-@with_settings("training", Training, "Training", without=("pool",))
-@with_settings("fitting", Fitting, "The search")
+@with_settings(Production, "Production")
+@with_settings(Learning, "Learning")
+@with_settings(Coding, "Language")
+@with_settings(
+    Selection, "Selection", without=("speaker", "target_child", "min_age", "max_age", "leave_out")
+)
+@with_settings(Training, "Training", without=("pool",))
+@with_settings(Fitting, "The search")
 def fit(
     data: Annotated[
         list[Path], typer.Option(metavar="PATH", help="Corpora of several children. Repeatable.")
     ],
-    fitting: Fitting,
-    training: Training,
-    learning: Learning,
-    production: Production,
+    options: Options,
     vary: VaryOption = None,
     learner: LearnerOption = None,
     out: OutOption = None,
@@ -47,9 +50,8 @@ def fit(
 
     import mosaic
     from mosaic.cli.tables import print_tables
-    from mosaic.experiments.sweeps.grid import as_typed
+    from mosaic.experiments.grid import as_typed
 
-    options = all_given(fitting, training, learning, production)
     found = mosaic.fit(data, axes_of(vary), learner=learner, **options)
     found.save(out, overwrite)
     print_tables(found.held_out, style, {"": found.held_out, "By language": found.summary})

@@ -6,8 +6,15 @@ import typer
 from pydantic import Field
 
 from mosaic.cli.console import say
-from mosaic.cli.options import Moment, OutFileOption, OverwriteOption, ResultArgument, with_settings
-from mosaic.learner.settings import Count, Production
+from mosaic.cli.options import (
+    Moment,
+    Options,
+    OutFileOption,
+    OverwriteOption,
+    ResultArgument,
+    with_settings,
+)
+from mosaic.learners.mosaic.settings import Count, Production
 from mosaic.settings import Settings
 
 app = typer.Typer()
@@ -20,14 +27,12 @@ class Amount(Settings):
 
 
 @app.command("generate")
-@with_settings("production", Production, "Production (by default, as in training)")
-@with_settings("amount", Amount, "Output")
-@with_settings("moment", Moment, "Output")
+@with_settings(Production, "Production (by default, as in training)")
+@with_settings(Amount, "Output")
+@with_settings(Moment, "Output")
 def generate(
     folder: ResultArgument,
-    moment: Moment,
-    amount: Amount,
-    production: Production,
+    options: Options,
     out: OutFileOption = None,
     overwrite: OverwriteOption = False,
     style: Annotated[
@@ -38,21 +43,20 @@ def generate(
     """Print what a trained net says, and the rote utterance behind each novel one."""
     import mosaic
     from mosaic.cli.tables import Output
-    from mosaic.experiments.outcomes import describe, run_of
-    from mosaic.experiments.simulation import as_mosaic
 
     output = Output(style, out, overwrite)
-    simulation = mosaic.load(folder).producing(**production.given())
-    learner, now = simulation.locate(**moment.given())
-    row = describe(learner, now, [])
+    most, moment = Amount.take_from(options).max, Moment.take_from(options).given()
+    simulation = mosaic.load(folder).producing(**options)
+    learner, now = simulation.locate(**moment)
+    row = learner.describe(now, [])
     say(
-        f"After {run_of(learner, now):.4g} runs the net says {'' if row['exact'] else 'about '}"
+        f"After {learner.matcher.run_of(now):.4g} runs it says {'' if row['exact'] else 'about '}"
         f"{row['utterances']:,.0f} utterances" + (f", MLU {row['mlu']:.2f}." if row["mlu"] else ".")
     )
-    if amount.max == "all":
-        output.blocks(as_mosaic(learner).production(now).listing())
+    if most == "all":
+        output.blocks(learner.model.utterances(learner.development, now, None))
         return
-    sample = simulation.generate(most=amount.max, **moment.given())
-    if row["utterances"] > amount.max:
-        say(f"This is a uniform sample of {amount.max:,}. For more, give --max N or --max all.")
+    sample = simulation.generate(most=most, **moment)
+    if row["utterances"] > most:
+        say(f"This is a uniform sample of {most:,}. For more, give --max N or --max all.")
     output.table(sample)

@@ -8,6 +8,7 @@ import typer
 
 from mosaic.cli.options import (
     FormatOption,
+    Options,
     OutFileOption,
     OutOption,
     OverwriteOption,
@@ -16,7 +17,7 @@ from mosaic.cli.options import (
 )
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
-from mosaic.files.folders import check_free, whole_folder, write_record
+from mosaic.files.folders import check_free
 from mosaic.grammaticality.settings import Recipe
 
 if TYPE_CHECKING:
@@ -28,8 +29,8 @@ app = typer.Typer(
     help="Label English utterances as grammatical or not, after Nikolaus et al. (2024).",
     no_args_is_help=True,
 )
-_selecting = with_settings("selection", Selection, "Selection", flags={"target_child": "--child"})
-_by_recipe = with_settings("recipe", Recipe, "Recipe")
+_selecting = with_settings(Selection, "Selection", flags={"target_child": "--child"})
+_by_recipe = with_settings(Recipe, "Recipe")
 
 
 def _option(text: str, metavar: str | None = None, **more: Any) -> Any:
@@ -57,13 +58,10 @@ def _save(
     figures: Mapping[str, "Figure"],
 ) -> None:
     from mosaic.cli.console import say
-    from mosaic.files.tables import write_csv
+    from mosaic.files.tables import saving
     from mosaic.report.style import save_figure
 
-    with whole_folder(out, overwrite) as draft:
-        write_record(draft, f"grammaticality {command}", 1, record)
-        for name, table in tables.items():
-            write_csv(table, draft / f"{name}.csv")
+    with saving(out, overwrite, f"grammaticality {command}", 1, record, tables) as draft:
         for name, figure in figures.items():
             save_figure(figure, draft / name)
     say(f"Saved {', '.join([*tables, *figures])} in {out}.")
@@ -73,7 +71,7 @@ def _save(
 @_selecting
 def annotate(
     paths: PathsArgument,
-    selection: Selection,
+    options: Options,
     table: Annotated[
         Literal["utterances", "transcripts", "ages", "speakers", "trend", "dialect"],
         _option("Which table to print. --out saves them all, and a figure."),
@@ -91,7 +89,7 @@ def annotate(
 
     if out:
         check_free(out, overwrite)
-    result = annotation.annotate(paths, selection, model, context, language)
+    result = annotation.annotate(paths, Selection(**options), model, context, language)
     if out:
         from mosaic.report.grammaticality import by_age
 
@@ -106,7 +104,7 @@ def annotate(
 @_by_recipe
 def train(
     labels: Labels,
-    recipe: Recipe,
+    options: Options,
     out: Annotated[Path, _option("Folder for the model.", "DIR")],
     pool: Pool = None,
     cross_validate: Annotated[
@@ -123,14 +121,14 @@ def train(
     from mosaic.grammaticality.study import Study
 
     study = Study(labels, pool or (), folds, work)
-    print_table(train_classifier(study, out, recipe, cross_validate, overwrite), style)
+    print_table(train_classifier(study, out, Recipe(**options), cross_validate, overwrite), style)
 
 
 @app.command("evaluate")
 @_by_recipe
 def evaluate(
     labels: Labels,
-    recipe: Recipe,
+    options: Options,
     table: Annotated[
         Literal["scores", "folds", "confusion", "categories", "predictions"],
         _option("Which table to print. --out saves them all."),
@@ -156,7 +154,7 @@ def evaluate(
         raise MosaicError("--at gives the points of a curve. Add --curve context or --curve size.")
     if out:
         check_free(out, overwrite)
-    study = Study(labels, pool or (), folds, work)
+    study, recipe = Study(labels, pool or (), folds, work), Recipe(**options)
     if curve:
         tables = {"curve": evaluation.curve(study, recipe, curve, at or ())}
         figures = {f"by_{curve}": draw.curve(tables["curve"])}
@@ -175,7 +173,7 @@ def evaluate(
 @app.command("sheet")
 @_selecting
 def sheet(
-    selection: Selection,
+    options: Options,
     out: Annotated[Path, _option("Folder for sheet.csv and key.csv.", "DIR")],
     paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH...]")] = None,
     net: Annotated[Path | None, _option("Add the output of this trained MOSAIC.", "DIR")] = None,
@@ -196,6 +194,7 @@ def sheet(
     if mlu is not None and not net:
         raise MosaicError("--mlu chooses a model's output. Add --net DIR.")
     check_free(out, overwrite)
+    selection = Selection(**options)
     corpus = corpus_of(paths, selection) if paths else None
     output = mosaic.load(net).output(mlu=mlu) if net else None
     settings = {"size": size, "selection": selection, "model": model, "language": language}

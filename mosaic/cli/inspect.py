@@ -9,26 +9,25 @@ from mosaic.cli.console import say
 from mosaic.cli.options import (
     FormatOption,
     Moment,
+    Options,
     OutFileOption,
     OverwriteOption,
     ResultArgument,
-    all_given,
     with_settings,
 )
 from mosaic.errors import MosaicError
 from mosaic.files.folders import check_file
-from mosaic.learner.settings import Production
+from mosaic.learners.mosaic.settings import Production
 
 app = typer.Typer()
 
 
 @app.command("inspect")
-@with_settings("production", Production, "Production (by default, as in training)")
-@with_settings("moment", Moment, "Moment")
+@with_settings(Production, "Production (by default, as in training)")
+@with_settings(Moment, "Moment")
 def inspect(
     folder: ResultArgument,
-    moment: Moment,
-    production: Production,
+    options: Options,
     word: Annotated[str | None, typer.Option(help="Show this word's links and contexts.")] = None,
     why: Annotated[
         str | None, typer.Option(metavar="UTTERANCE", help="Show how the net can say this.")
@@ -50,7 +49,7 @@ def inspect(
     from mosaic.cli.tables import Output
 
     output = Output(style, out, overwrite)
-    found = mosaic.inspect(folder, **all_given(moment, production))
+    found = mosaic.inspect(folder, **options)
     if graphml:
         found.write_graphml(graphml, overwrite)
         say(f"The link graph is in {graphml}.")

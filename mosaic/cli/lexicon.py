@@ -4,6 +4,7 @@ import typer
 
 from mosaic.cli.options import (
     FormatOption,
+    Options,
     OutFileOption,
     OverwriteOption,
     PathsArgument,
@@ -16,19 +17,18 @@ app = typer.Typer()
 
 
 @app.command("lexicon")
-@with_settings("coding", Coding, "Coding")
-@with_settings("selection", Selection, "Selection", flags={"target_child": "--child"})
+@with_settings(Coding, "Coding")
+@with_settings(Selection, "Selection", flags={"target_child": "--child"})
 def lexicon(
     paths: PathsArgument,
-    selection: Selection,
-    coding: Coding,
+    options: Options,
     out: OutFileOption = None,
     overwrite: OverwriteOption = False,
     style: FormatOption = "table",
 ) -> None:
     """List every word form with its class and lemma. Edit the table, and pass it to --lexicon."""
     from mosaic.cli.tables import Output
-    from mosaic.experiments.scoring import word_forms
+    from mosaic.measures.scoring import word_forms
 
     output = Output(style, out, overwrite, paths)
-    output.table(word_forms(paths, **selection.given(), **coding.given()))
+    output.table(word_forms(paths, **options))

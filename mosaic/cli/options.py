@@ -19,6 +19,7 @@ from mosaic.files.reservations import BusyError
 from mosaic.settings import Settings
 
 Command = Callable[..., None]
+Options = dict[str, Any]
 
 TableFormat = Literal["table", "csv", "json"]
 FormatOption = Annotated[TableFormat, typer.Option("--format", help="How to print the table.")]
@@ -41,15 +42,15 @@ VaryOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME=A,B", help="An axis: links=0,1,all. Repeatable.")
 ]
 LearnerOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Not MOSAIC, but ngram or FILE.py:CLASS.")
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Not MOSAIC, but ngram or FILE.py:CLASS; settings follow, as in ngram,order=3.",
+    ),
 ]
 OverwriteOption = Annotated[
     bool, typer.Option("--overwrite", help="Replace an earlier result of that name.")
 ]
-
-
-def all_given(*groups: Settings) -> dict[str, Any]:
-    return {name: value for group in groups for name, value in group.given().items()}
 
 
 def axes_of(typed: list[str] | None) -> dict[str, str]:
@@ -110,37 +111,39 @@ class Moment(Settings):
 
 
 def with_settings(
-    parameter: str,
     model: type[Settings],
     panel: str,
     without: Collection[str] = (),
     flags: dict[str, str] | None = None,
 ) -> Callable[[Command], Command]:
-    """Give a command one option for each setting. It receives them as one `model`.
-
-    `flags` renames options. Use `.given()` to pass on only what the user typed.
+    """Give a command one option for each setting. Those that were typed reach it, checked, in
+    its `options`. `flags` renames options.
     """
-    names = [name for name in model.model_fields if name not in without]
+    names = {
+        f"{model.__name__}_{name}".lower(): name
+        for name in model.model_fields
+        if name not in without
+    }
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def run(**values: Any) -> None:
-            typed = {name: values.pop(f"{parameter}_{name}") for name in names}
+        def run(options: Options | None = None, **values: Any) -> None:
+            typed = {name: values.pop(parameter) for parameter, name in names.items()}
             given = {
                 name: ",".join(value) if isinstance(value, list | tuple) else value
                 for name, value in typed.items()
                 if value not in (None, [], ())
             }
-            command(**values, **{parameter: model(**given)})
+            command(**values, options=(options or {}) | model(**given).given())
 
         parameters = [
             kept.replace(kind=inspect.Parameter.KEYWORD_ONLY)
             for kept in inspect.signature(command).parameters.values()
-            if kept.name != parameter
+            if kept.name != "options"
         ]
-        for name in names:
+        for parameter, name in names.items():
             flag = (flags or {}).get(name, "--" + name.replace("_", "-"))
-            parameters.append(_option(f"{parameter}_{name}", model.model_fields[name], panel, flag))
+            parameters.append(_option(parameter, model.model_fields[name], panel, flag))
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         return run

@@ -6,6 +6,7 @@ import typer
 
 from mosaic.cli.options import (
     FormatOption,
+    Options,
     OutFileOption,
     OverwriteOption,
     PathsArgument,
@@ -22,16 +23,13 @@ _IN_FULL_ONLY = ("age_from", "age_to", "transcripts", "tokens")
 
 
 @app.command("score")
-@with_settings("coding", Coding, "Coding")
-@with_settings("selection", Selection, "Selection", flags={"target_child": "--child"})
-@with_settings("staging", Staging, "Stages")
-@with_settings("scoring", Scoring, "Scoring")
+@with_settings(Coding, "Coding")
+@with_settings(Selection, "Selection", flags={"target_child": "--child"})
+@with_settings(Staging, "Stages")
+@with_settings(Scoring, "Scoring")
 def score(
     paths: PathsArgument,
-    scoring: Scoring,
-    staging: Staging,
-    selection: Selection,
-    coding: Coding,
+    options: Options,
     each: Annotated[
         bool, typer.Option("--each", help="List every utterance with its class.")
     ] = False,
@@ -44,13 +42,13 @@ def score(
 ) -> None:
     """Score speech for MLU and finiteness: the child's, unless --speaker says otherwise."""
     from mosaic.cli.tables import Output
-    from mosaic.experiments import scoring as calls
+    from mosaic.measures import scoring as calls
 
     if each and verbs:
         raise MosaicError("--each and --per-verb are different tables. Ask for one at a time.")
-    output = Output(style, out, overwrite, [*paths, scoring.codes, coding.lexicon])
+    output = Output(style, out, overwrite, [*paths, options.get("codes"), options.get("lexicon")])
     call = calls.score_each if each else calls.score_verbs if verbs else calls.score
-    table = call(paths, **scoring.given(), **staging.given(), **selection.given(), **coding.given())
+    table = call(paths, **options)
     hidden = [
         name for name in ("age_months", "speaker") if name in table and not table[name].count()
     ]

@@ -10,10 +10,10 @@ from mosaic.cli.options import (
     FormatOption,
     InputOption,
     LearnerOption,
+    Options,
     OutOption,
     OverwriteOption,
     VaryOption,
-    all_given,
     axes_of,
     with_settings,
 )
@@ -22,32 +22,24 @@ from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
 from mosaic.experiments.settings import Comparing, Training, Work
 from mosaic.languages.settings import Coding
-from mosaic.learner.settings import Learning, Production
+from mosaic.learners.mosaic.settings import Learning, Production
 from mosaic.measures.settings import Staging
 
 app = typer.Typer()
 
 
 @app.command("sweep")
-@with_settings("determiners", Determiners, "Determiners", without=("filter", "interval"))
-@with_settings("staging", Staging, "Against a child")
-@with_settings("comparing", Comparing, "Against a child")
-@with_settings("production", Production, "Production")
-@with_settings("learning", Learning, "Learning")
-@with_settings("coding", Coding, "Language")
-@with_settings("selection", Selection, "Selection")
-@with_settings("work", Work, "Training")
-@with_settings("training", Training, "Training")
+@with_settings(Determiners, "Determiners", without=("filter", "interval"))
+@with_settings(Staging, "Against a child")
+@with_settings(Comparing, "Against a child")
+@with_settings(Production, "Production")
+@with_settings(Learning, "Learning")
+@with_settings(Coding, "Language")
+@with_settings(Selection, "Selection")
+@with_settings(Work, "Training")
+@with_settings(Training, "Training")
 def sweep(
-    training: Training,
-    selection: Selection,
-    coding: Coding,
-    learning: Learning,
-    production: Production,
-    comparing: Comparing,
-    staging: Staging,
-    determiners: Determiners,
-    work: Work,
+    options: Options,
     experiment: Annotated[
         Path | None, typer.Argument(metavar="[EXPERIMENT.toml]", help="Options overrule the file.")
     ] = None,
@@ -68,26 +60,28 @@ def sweep(
     """Train and score over a grid of settings. Run it again to resume after a stop."""
     import mosaic
     from mosaic.cli.tables import print_tables
-    from mosaic.experiments.sweeps.experiment_file import read_experiment
+    from mosaic.experiments.sweep.experiment_file import read_experiment
+    from mosaic.report.screen import main_columns
 
     if out is None and experiment:
         out = read_experiment(experiment).get("out", Path("results", experiment.stem))
     if out is None:
         raise MosaicError("Give --out, a folder for the sweep. The same folder lets it resume.")
-    groups = (training, selection, coding, learning, production, comparing, staging, determiners)
     result = mosaic.sweep(
         inputs,
         axes_of(vary),
         experiment=experiment,
         child=child or None,
         learner=learner,
-        jobs=work.jobs,
         cluster=cluster,
         out=out,
         overwrite=overwrite or None,
-        **all_given(*groups),
+        **options,
     )
-    print_tables(result.runs, style, result.summary())
+    shown = {"At set MLUs, as means over learners": main_columns(result.means(), result.axes)}
+    if len(result.ranking):
+        shown["Conditions by their fit to the child"] = result.ranking.drop("condition").head(20)
+    print_tables(result.runs, style, shown)
     say(f"Saved in {out}; open report.html there.")
     if failed := result.failures["condition"].n_unique():
         raise MosaicError(

@@ -15,6 +15,7 @@ from mosaic.files.cells import cell_text
 from mosaic.files.folders import check_file, whole_file
 from mosaic.files.hand_work import keep_if_hand_made
 from mosaic.files.tables import csv_text
+from mosaic.report.screen import comparison_summary
 
 Style = TableFormat | Literal["lines"]
 _BY_SUFFIX: dict[str, Style] = {".csv": "csv", ".json": "json"}
@@ -53,6 +54,11 @@ def print_tables(main: pl.DataFrame, style: TableFormat, shown: Mapping[str, pl.
     print_table(main, style)
     for text in texts[1:]:
         say(text)
+
+
+def print_comparison(table: pl.DataFrame, fit: pl.DataFrame, style: TableFormat) -> None:
+    shown = {"": comparison_summary(table)} | ({"Fit, as RMSE": fit} if len(fit) else {})
+    print_tables(table, style, shown)
 
 
 def _write_blocks(blocks: Iterable[pl.DataFrame], style: Style, stream: TextIO) -> None:

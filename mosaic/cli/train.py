@@ -11,9 +11,10 @@ from mosaic.cli.console import say
 from mosaic.cli.options import (
     FormatOption,
     InputOption,
+    LearnerOption,
+    Options,
     OutOption,
     OverwriteOption,
-    all_given,
     result_folder,
     with_settings,
 )
@@ -21,10 +22,10 @@ from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
 from mosaic.experiments.settings import Training
 from mosaic.languages.settings import Coding
-from mosaic.learner.settings import Learning, Production
+from mosaic.learners.mosaic.settings import Learning, Production
 
 if TYPE_CHECKING:
-    from mosaic.experiments.simulation import Simulation
+    from mosaic.experiments.train import Simulation
 
 app = typer.Typer()
 
@@ -32,18 +33,15 @@ _FEW_UTTERANCES = 500
 
 
 @app.command("train")
-@with_settings("production", Production, "Production")
-@with_settings("learning", Learning, "Learning")
-@with_settings("coding", Coding, "Language")
-@with_settings("selection", Selection, "Selection", flags={"target_child": "--child"})
-@with_settings("training", Training, "Training")
+@with_settings(Production, "Production")
+@with_settings(Learning, "Learning")
+@with_settings(Coding, "Language")
+@with_settings(Selection, "Selection", flags={"target_child": "--child"})
+@with_settings(Training, "Training")
 def train(
-    training: Training,
-    selection: Selection,
-    coding: Coding,
-    learning: Learning,
-    production: Production,
+    options: Options,
     inputs: InputOption = None,
+    learner: LearnerOption = None,
     earlier: Annotated[
         Path | None,
         typer.Option("--continue", metavar="DIR", help="Train this result on, to --runs in all."),
@@ -53,8 +51,7 @@ def train(
     style: FormatOption = "table",
 ) -> None:
     """Train MOSAIC on child-directed speech, and show what it says run by run."""
-    options = all_given(training, selection, coding, learning)
-    if earlier and (inputs or set(options) - {"runs"}):
+    if earlier and (inputs or learner or set(options) - {"runs", *Production.model_fields}):
         raise MosaicError(
             "--continue keeps the input and the settings of learning. "
             "Give only --runs and production options with it."
@@ -66,37 +63,37 @@ def train(
 
     import mosaic
     from mosaic.cli.tables import print_tables
-    from mosaic.experiments.reports import for_reading
+    from mosaic.report.screen import main_columns
 
     if earlier:
-        simulation = mosaic.load(earlier).producing(**production.given()).continued(training.runs)
+        runs = options.pop("runs", "auto")
+        simulation = mosaic.load(earlier).producing(**options).continued(runs)
     else:
-        simulation = mosaic.train(inputs or [], **options, **production.given())
+        simulation = mosaic.train(inputs or [], learner=learner, **options)
     simulation.save(out, overwrite)
-    shown = {
-        "": for_reading(simulation.runs, "run"),
-        "At set MLUs, found between runs": for_reading(simulation.levels, "target_mlu"),
-    }
-    print_tables(simulation.runs, style, shown)
-    _advise(simulation, out)
+    runs, levels = map(main_columns, simulation.means().values())
+    print_tables(simulation.runs, style, {"": runs, "At set MLUs, found between runs": levels})
+    _advise(simulation, out, learner is not None)
 
 
-def _advise(simulation: "Simulation", out: Path) -> None:
+def _advise(simulation: "Simulation", out: Path, own_learner: bool) -> None:
     folder, runs = shlex.quote(str(out)), simulation.runs
-    if (replicates := simulation.design.training.replicates) > 1:
+    if (replicates := simulation.training.replicates) > 1:
         say(f"Tables on screen are means of {replicates} learners; the folder has each one.")
     if not runs["exact"].all():
         say("Some outputs are too large to list. Their figures are estimates: see the _se columns.")
     missed = simulation.levels.filter(reached=False)["target_mlu"].unique().sort()
-    if len(missed):
+    if len(missed) and own_learner:
+        say(f"MLU {', '.join(f'{each:g}' for each in missed)} was not reached.")
+    elif len(missed):
         done, levels = int(runs["run"].to_numpy().max()), ", ".join(f"{each:g}" for each in missed)
-        fewest = min(map(len, simulation.inputs.values()))
-        if fewest < _FEW_UTTERANCES and simulation.design.training.runs == "auto":
+        fewest = min(len(each.speech) for each in simulation.inputs.values())
+        if fewest < _FEW_UTTERANCES and simulation.training.runs == "auto":
             say(
                 f"MLU {levels} was not reached. MOSAIC is meant for thousands of utterances, and "
                 f"had {fewest:,}. Give it more input."
             )
-        elif min(matcher.highest() for matcher in simulation.matchers.values()) < missed[-1]:
+        elif min(each.matcher.highest() for each in simulation.cohort) < missed[-1]:
             say(
                 f"In {done} runs the output did not reach MLU {levels}. To go on:\n"
                 f"  mosaic train --continue {folder} --runs {done + 10}"

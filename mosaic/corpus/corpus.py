@@ -13,6 +13,7 @@ from mosaic.corpus.line_languages import code_of
 from mosaic.corpus.naming import REMEDY
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
+from mosaic.languages.language import Language
 from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
@@ -81,10 +82,11 @@ class Corpus:
         sure = {name: replace(child, doubt=None) for name, child in self.identities.items()}
         return replace(self, identities=sure)
 
-    def in_one_language(self, asked: str | None = None) -> Self:
+    def in_one_language(self, asked: str | Language | None = None) -> Self:
         """With the lines in any language but `asked`, or but their transcript's own, left out."""
         language, excluded = pl.col("language"), pl.col("excluded")
-        foreign = (language != code_of(asked)) if asked else pl.col("switched")
+        code = asked.header_code if isinstance(asked, Language) else asked and code_of(asked)
+        foreign = (language != code) if asked else pl.col("switched")
         if not self.lines.select(foreign.any()).item():
             return self
         lines = self.lines.with_columns(

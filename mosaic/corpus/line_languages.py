@@ -7,7 +7,13 @@ import polars as pl
 
 from mosaic.corpus.speakers import Transcript
 from mosaic.languages.detection import detect_language
-from mosaic.languages.language import Language, find_language, language_called, load_language
+from mosaic.languages.language import (
+    Language,
+    find_language,
+    language_called,
+    load_language,
+    shipped_languages,
+)
 from mosaic.speech import Speech
 
 _SAMPLE = 5000
@@ -78,9 +84,18 @@ def code_of(asked: str) -> str:
     return load_language(asked).header_code
 
 
-def as_asked(lines: pl.DataFrame, asked: str) -> pl.DataFrame:
-    """If some speech is in that language, the rest keeps its own. If not, headers are overruled."""
-    code, file, language = code_of(asked), find_language(asked), pl.col("language")
+def as_asked(lines: pl.DataFrame, asked: str | Language) -> pl.DataFrame:
+    """If some speech is in that language, the rest keeps its own. If not, headers are overruled.
+
+    A training's `Language` is not the user's word on these lines. It overrules no header, unless
+    it is the user's own file and the header's language has none.
+    """
+    file = find_language(asked) if isinstance(asked, str) else asked
+    code, language = file.header_code if file else code_of(str(asked)), pl.col("language")
     own = language.is_in([code, *([file.code, *file.aliases] if file else [])])
-    renamed = own.fill_null(True) | (~own.any() & ~pl.col("switched"))
+    overruled = ~own.any() & ~pl.col("switched")
+    if isinstance(asked, Language):
+        shipped = [each.header_code for each in shipped_languages().values()]
+        overruled &= ~language.is_in(shipped) & (code not in shipped)
+    renamed = own.fill_null(True) | overruled
     return lines.with_columns(language=pl.when(renamed).then(pl.lit(code)).otherwise(language))

@@ -1,18 +1,19 @@
 """A corpus as tables: who speaks in it, and what they say."""
 
-from typing import Any
+from typing import Unpack
 
 import polars as pl
 
 from mosaic.corpus.corpus import Corpus, reasons
 from mosaic.corpus.reading import Paths, corpus_of
 from mosaic.corpus.selection import Selection
+from mosaic.keywords import SelectionKeywords
 
 _TEXT = pl.col("text")
 
 
 def describe_corpus(
-    source: Paths | Corpus, *, by_transcript: bool = False, **selection: Any
+    source: Paths | Corpus, *, by_transcript: bool = False, **selection: Unpack[SelectionKeywords]
 ) -> pl.DataFrame:
     """A row for each speaker and language of each child. `selection` is as in `Selection`.
 
@@ -71,11 +72,12 @@ def describe_corpus(
 
 
 def extract(
-    source: Paths | Corpus, *, language: str | None = None, **selection: Any
+    source: Paths | Corpus, *, language: str | None = None, **selection: Unpack[SelectionKeywords]
 ) -> pl.DataFrame:
     """Cleaned utterances, the caregivers' by default. `selection` is as in `Selection`.
 
-    >>> extract("example:en-child", speaker="child", max_age=24)["text"]  # doctest: +SKIP
+    >>> extract("example:en-child", speaker="child", max_age=24)["speaker"][0]
+    'CHI'
     """
     chosen = Selection(**selection)
     columns = ("file", "age_months", "speaker", "text", "child", "role", "group", "kind")

@@ -142,7 +142,7 @@ def read_corpus(
     *,
     child_from: str | Path | None = None,
     skip: str | Sequence[str] = (),
-    language: str | Path | None = None,
+    language: str | Path | Language | None = None,
 ) -> Corpus:
     """Read CHAT, plain text or CSV from files, folders and zips. See docs/data.md.
 
@@ -156,7 +156,8 @@ def read_corpus(
     if not given:
         raise MosaicError("No transcripts were given. Name a file, a folder or a zip.")
     selection = Selection(child_from=child_from, skip=skip)
-    asked = find_language(str(language)) if language else None
+    language = str(language) if isinstance(language, Path) else language
+    asked = find_language(language) if isinstance(language, str) else language
     sources: list[dict[str, Any]] = []
     transcripts, lines = _raw_lines(given, sources, selection.skip)
     if len(nobody := lines.filter(pl.col("speaker") == NOBODY)):
@@ -174,7 +175,7 @@ def read_corpus(
         speakers, on=["transcript", "speaker"], nulls_equal=True, maintain_order="left"
     )
     lines, detected = with_languages(lines, transcripts, asked)
-    lines = as_asked(lines, str(language)) if language else lines
+    lines = as_asked(lines, language) if language else lines
     pieces = []
     for part in lines.partition_by("language"):
         file = language_called(part["language"][0], asked)
@@ -188,7 +189,9 @@ def read_corpus(
 
 
 def corpus_of(
-    source: Paths | Corpus, selection: Selection | None = None, language: str | None = None
+    source: Paths | Corpus,
+    selection: Selection | None = None,
+    language: str | Language | None = None,
 ) -> Corpus:
     """A corpus as it is, or read from paths. Of `selection`, `child_from` and `skip` apply."""
     selection = selection or Selection()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Unpack, get_args
 
 import polars as pl
 
@@ -17,6 +17,7 @@ from mosaic.determiners.remarks import warn_of_doubts
 from mosaic.determiners.results import Fits, Job, fit_windows
 from mosaic.determiners.settings import Determiners, Table
 from mosaic.errors import MosaicError
+from mosaic.keywords import DeterminerKeywords
 from mosaic.languages.settings import Coding
 
 _FOR_COUNTS = {"priors", "interval"}
@@ -97,16 +98,17 @@ def analyse_determiners(
     counts: str | Path | pl.DataFrame | None = None,
     pool: Paths | Corpus | None = None,
     seed: int = 0,
-    **options: Any,
+    **keywords: Unpack[DeterminerKeywords],
 ) -> Productivity:
     """Set up the model of Meylan, Frank, Roy and Levy (2017) for each child in the transcripts.
 
-    `options` are those of `mosaic determiners`, such as `windows="sliding"`, `priors="paper"`
+    `keywords` are those of `mosaic determiners`, such as `windows="sliding"`, `priors="paper"`
     or `target_child="Eve"`. `counts` takes the place of transcripts.
     """
+    options: dict[str, Any] = dict(keywords)
     named = [*options, *(["pool"] if pool else [])]
-    selection = Selection(**Selection.take_from(options))
-    coding = Coding(**Coding.take_from(options))
+    selection = Selection.take_from(options)
+    coding = Coding.take_from(options)
     settings = Determiners(**options)
     if (counts is None) == (not paths):
         raise MosaicError("Give either transcripts or a table with --counts.")

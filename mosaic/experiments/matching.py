@@ -1,12 +1,14 @@
 """Finding the moment at which a learner's output has a given MLU."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
-from mosaic.learner.development import Development
-from mosaic.measures.interface import figure
-from mosaic.measures.length import length
+import numpy as np
+
+from mosaic.errors import MosaicError
+from mosaic.learners.development import Development
+from mosaic.measures.interface import mlu_of
+from mosaic.speech import Speech
 
 TOLERANCE = 0.1
 """An output further than this from the MLU asked for is no match."""
@@ -14,11 +16,6 @@ _CLOSE_ENOUGH = 0.01
 _STEPS = 4
 _FEWEST_UTTERANCES = 20
 """The MLU of a net's first few phrases is chance, and marks no stage."""
-
-
-class Match(NamedTuple):
-    moment: int
-    mlu: float
 
 
 class Matcher:
@@ -29,24 +26,42 @@ class Matcher:
     the next crossing is tried.
     """
 
-    def __init__(self, development: Development) -> None:
-        self.development = development
-        self._mlus: dict[int, float] = {}
+    def __init__(
+        self, development: Development, part: Callable[[Speech], Speech] | None = None
+    ) -> None:
+        """`part` picks what counts of the output: of a bilingual learner's, one language."""
+        self.development, self.part = development, part
+        self.mlus: dict[int, float] = {}
+        """At every moment that has been looked at."""
         self._grid = [0, *development.checkpoints]
+
+    def output(self, moment: int) -> Speech:
+        output = self.development.output(moment)
+        return self.part(output) if self.part else output
 
     def mlu(self, moment: int) -> float:
         """0 while there is too little output to have one."""
-        if moment not in self._mlus:
-            output = self.development.output(moment)
+        if moment not in self.mlus:
+            output = self.output(moment)
             enough = len(output) >= _FEWEST_UTTERANCES or moment == self.development.end
-            self._mlus[moment] = (enough and figure(output, length(output)["mlu"])) or 0.0
-        return self._mlus[moment]
+            self.mlus[moment] = (enough and mlu_of(output)) or 0.0
+        return self.mlus[moment]
 
-    def at(self, mlu: float) -> Match | None:
+    def run_of(self, moment: int) -> float:
+        """A moment in runs, fractions included."""
+        return float(np.interp(moment, self._grid, range(len(self._grid))))
+
+    def moment_of(self, run: float) -> int:
+        if not 0 <= run <= (last := len(self._grid) - 1):
+            raise MosaicError(f"There is no run {run:g}. Choose from 0 to {last}.")
+        start, end = self._grid[int(run)], self._grid[min(int(run) + 1, last)]
+        return start + round((end - start) * (run % 1))
+
+    def at(self, mlu: float) -> int | None:
         """The first moment with this MLU, or None if the output never comes near enough."""
         for moment in self._candidates(mlu):
             if self.mlu(moment) and abs(self.mlu(moment) - mlu) <= TOLERANCE:
-                return Match(moment, self.mlu(moment))
+                return moment
         return None
 
     def highest(self) -> float:

@@ -1,6 +1,8 @@
 """The folder that `mosaic train` writes. Opening one runs no code. See docs/results.md."""
 
 import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,24 +10,22 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from mosaic import progress
+from mosaic.corpus.inputs import Input
+from mosaic.corpus.line_languages import code_of
 from mosaic.errors import MosaicError
-from mosaic.experiments.design import Design
 from mosaic.experiments.settings import Training
-from mosaic.experiments.simulation import Key, Simulation, as_mosaic
-from mosaic.files.folders import RECORD, changed_files, read_record, whole_folder, write_record
-from mosaic.files.tables import write_parquet
+from mosaic.experiments.trained import Trained, record_of
+from mosaic.files.folders import RECORD, changed_files, read_record
+from mosaic.files.tables import saving, write_parquet
 from mosaic.languages.language import shipped_languages
 from mosaic.languages.lexicon import Lexicon, read_lexicon
-from mosaic.learner.development import Development
-from mosaic.learner.model import Mosaic
-from mosaic.learner.settings import ModelSettings
-from mosaic.learner.storage import read_net, write_net
+from mosaic.learners.registry import DEFAULT, name_of, saved_model
 from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
-_ABOUT = ("transcript", "file", "child", "age_months", "speaker", "kind")
+FORMAT = 2
+_ABOUT = ("transcript", "file", "child", "age_months", "speaker", "kind", "language")
 
 
 class _Source(BaseModel, extra="allow"):
@@ -42,44 +42,56 @@ class _Origin(BaseModel, extra="allow"):
     coding: dict[str, Any]
 
 
-def _net_file(number: int) -> str:
-    return f"net-{number}.npz"
+def _learner_file(number: int, suffix: str) -> str:
+    return f"{'net' if suffix == '.npz' else 'output'}-{number}{suffix}"
 
 
-def save(simulation: Simulation, folder: Path, overwrite: bool) -> None:
-    from mosaic.experiments.reports import write_training
+def _lexicon_file(number: int) -> str:
+    return f"lexicon-{number + 1}.csv" if number else "lexicon.csv"
 
-    learners = [as_mosaic(learner) for learner in simulation.learners]
-    with whole_folder(folder, overwrite) as draft:
-        write_training(simulation, draft)
-        with progress.step("Saving"):
-            for number, learner in enumerate(learners, 1):
-                write_net(learner.net, draft / _net_file(number))
-            heard = pl.concat(
-                speech.about.select(_ABOUT).with_columns(speech.texts(), input=pl.lit(name))
-                for name, speech in simulation.inputs.items()
+
+@contextmanager
+def saving_cohort(
+    folder: Path,
+    overwrite: bool,
+    cohort: Sequence[Trained],
+    training: Training,
+    origin: Mapping[str, Any],
+    tables: Mapping[str, pl.DataFrame],
+) -> Iterator[Path]:
+    """Yield the draft, for the report to go in."""
+    model, lexicons = cohort[0].model, cohort[0].input.lexicons
+    record = record_of(model, training) | {
+        "learner": name_of(model),
+        "origin": origin,
+        "languages": [(code, each and each.language.code) for code, each in lexicons.items()],
+        "learners": [(each.input.name, each.replicate) for each in cohort],
+    }
+    with saving(folder, overwrite, "train", FORMAT, record, tables) as draft:
+        yield draft
+        for number, each in enumerate(progress.track(cohort, "Saving"), 1):
+            model.save(
+                each.development, draft / _learner_file(number, model.suffix), each.matcher.mlus
             )
-            write_parquet(heard, draft / "input.parquet")
-            if lexicon := simulation.lexicon:
-                lexicon.write(draft / "lexicon.csv")
+        heard = pl.concat(
+            each.speech.about.select(pl.col(f"^({'|'.join(_ABOUT)})$")).with_columns(
+                each.speech.texts(), input=pl.lit(each.name)
+            )
+            for each in dict.fromkeys(learner.input for learner in cohort)
+        )
+        write_parquet(heard, draft / "input.parquet")
+        for number, lexicon in enumerate(lexicons.values()):
+            if lexicon:
+                lexicon.write(draft / _lexicon_file(number))
                 if shipped_languages().get(lexicon.language.code) is not lexicon.language:
                     (draft / "language.toml").write_text(lexicon.language.text, encoding="utf-8")
-        content = {
-            **simulation.design.dump(),
-            "origin": simulation.origin,
-            "lexicon": lexicon.language.code if lexicon else None,
-            "learners": list(simulation.cohort),
-        }
-        write_record(draft, "train", FORMAT, content)
 
 
-def load(folder: str | Path) -> Simulation:
-    """Open a folder that `mosaic train` or `Simulation.save` wrote."""
-    folder = Path(folder)
+def read_cohort(folder: Path) -> tuple[Training, list[Trained], dict[str, Any]]:
+    """The training's settings, its learners, and where its input came from."""
     record = read_record(folder, "train", FORMAT)
     try:
-        _check(folder, record)
-        return _opened(folder, record)
+        return _opened(folder, _migrated(record))
     except (KeyError, TypeError, AttributeError, ValueError, pl.exceptions.PolarsError) as error:
         if isinstance(error, MosaicError) and str(folder) in str(error):
             raise
@@ -89,42 +101,48 @@ def load(folder: str | Path) -> Simulation:
         ) from None
 
 
-def _check(folder: Path, record: dict[str, Any]) -> None:
-    """The files that are text may have been corrected on purpose."""
-    nets = map(_net_file, range(1, len(record["learners"]) + 1))
-    editable = [name for name in ("lexicon.csv", "language.toml") if name in record["sha256"]]
-    for file in changed_files(folder, record, ["input.parquet", *nets, *editable]):
+def _migrated(record: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 held only MOSAIC, and one language."""
+    if record["format"] > 1:
+        return record
+    named = record["origin"]["language"]
+    code = code_of(named) if named and not record["lexicon"] else None
+    return record | {"learner": DEFAULT, "languages": [(code, record["lexicon"])]}
+
+
+def _opened(folder: Path, record: dict[str, Any]) -> tuple[Training, list[Trained], dict[str, Any]]:
+    training, model = (
+        Training(**record["training"]),
+        saved_model(record["learner"], record["settings"]),
+    )
+    files = [_learner_file(n + 1, model.suffix) for n in range(len(record["learners"]))]
+    # The files that are text may have been corrected on purpose.
+    editable = [name for name in record["sha256"] if name.startswith(("lexicon", "language"))]
+    for file in changed_files(folder, record, ["input.parquet", *files, *editable]):
         if file.name not in editable or not file.is_file():
             raise MosaicError(f"{file} is missing or damaged. Restore it, or train again.")
         log.warning(f"{file} has changed since training, and is used as it is now.")
-
-
-def _opened(folder: Path, record: dict[str, Any]) -> Simulation:
-    design = Design(Training(**record["training"]), ModelSettings(**record["settings"]))
-    lexicon: Lexicon | None = None
-    if record["lexicon"]:
+    lexicons: dict[str | None, Lexicon | None] = {}
+    for number, (code, language) in enumerate(record["languages"]):
         own = folder / "language.toml"
-        lexicon = read_lexicon(folder / "lexicon.csv", own if own.exists() else record["lexicon"])
-    with (folder / "input.parquet").open("rb") as file:
-        parts = pl.read_parquet(file).partition_by("input", maintain_order=True)
-    inputs = {
-        part["input"][0]: Speech.from_texts(part["text"], part.select(_ABOUT)) for part in parts
-    }
-    cohort: dict[Key, Development] = {
-        (child, replicate): Mosaic(
-            read_net(folder / _net_file(number)),
-            design.settings,
-            lexicon,
-            design.training.seed,
-            replicate,
+        language = own if own.exists() and not number else language
+        lexicon = read_lexicon(folder / _lexicon_file(number), language) if language else None
+        lexicons[code if record["format"] > 1 or not lexicon else lexicon.language.header_code] = (
+            lexicon
         )
-        for number, (child, replicate) in enumerate(record["learners"], 1)
+    parts = pl.read_parquet((folder / "input.parquet").read_bytes()).partition_by(
+        "input", as_dict=True
+    )
+    inputs = {
+        name: Input(name, Speech.from_texts(part["text"], part.drop("text", "input")), lexicons)
+        for (name,), part in parts.items()
     }
-    if not cohort or {child for child, _ in cohort} != set(inputs):
+    if not files or {name for name, _ in record["learners"]} != set(inputs):
         raise ValueError("its learners do not match the input")
+    cohort = []
+    for stored, (name, replicate) in zip(files, record["learners"], strict=True):
+        heard = inputs[name]
+        learner = model.load(folder / stored, heard.speech, heard.lexicon, training.seed, replicate)
+        cohort.append(Trained(model, learner, heard, training.seed, replicate))
     origin = _Origin(**record["origin"]).model_dump(exclude_unset=True)
-    return Simulation(design, inputs, cohort, lexicon, {**origin, "folder": str(folder)})
-
-
-def simulation_of(given: Simulation | str | Path) -> Simulation:
-    return given if isinstance(given, Simulation) else load(given)
+    return training, cohort, {**origin, "folder": str(folder)}

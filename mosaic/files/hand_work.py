@@ -28,20 +28,19 @@ def numbered(wanted: Path) -> Iterator[Path]:
 
 
 def free_name(wanted: Path) -> Path:
-    return next(path for path in numbered(wanted) if not os.path.lexists(path))
+    """notes.txt, notes-2.txt ..."""
+    names = (stem.with_name(stem.name + wanted.suffix) for stem in numbered(wanted.with_suffix("")))
+    return next(path for path in names if not os.path.lexists(path))
 
 
 def _edited_name(file: Path) -> Path:
-    """lexicon.edited.csv, lexicon.edited-2.csv ..."""
-    stems = numbered(file.with_name(f"{file.stem}.edited"))
-    names = (stem.with_name(stem.name + file.suffix) for stem in stems)
-    return next(path for path in names if not os.path.lexists(path))
+    return free_name(file.with_name(f"{file.stem}.edited{file.suffix}"))
 
 
 def carry_over(old: Path, new: Path, written: Mapping[str, str | None]) -> None:
     """Move into a new result what was added to the old one, or changed since it was `written`."""
     added = []
-    for each in sorted(old.iterdir()):
+    for each in sorted(old.iterdir(), key=lambda each: (each.name in written, each)):
         if each.name not in written:
             added.append(each.rename(free_name(new / each.name)).name)
         elif written[each.name] and not (each.is_file() and file_hash(each) == written[each.name]):

@@ -2,14 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from mosaic.errors import MosaicError
-from mosaic.files.folders import whole_file
+from mosaic.files.folders import whole_file, whole_folder, write_record
 from mosaic.files.text import read_text
 
 _FORMULA = r"[=+\-@\t\r]"
@@ -34,9 +36,9 @@ def write_csv(table: pl.DataFrame, path: Path) -> None:
         draft.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
 
 
-def write_parquet(table: pl.DataFrame, path: Path) -> None:
+def write_parquet(table: pl.DataFrame, path: Path, metadata: dict[str, str] | None = None) -> None:
     """Through Python, so that a full disk is the same error as for any other file."""
-    table.write_parquet(content := io.BytesIO())
+    table.write_parquet(content := io.BytesIO(), metadata=metadata)
     path.write_bytes(content.getbuffer())
 
 
@@ -120,3 +122,21 @@ def refuse_rows(path: Path, wrong: pl.DataFrame, cause: str) -> None:
     if len(wrong):
         row = wrong.row(0, named=True)
         raise MosaicError(f"{path}, line {row['line']}: {cause.format(**row)}")
+
+
+@contextmanager
+def saving(
+    folder: str | Path,
+    overwrite: bool,
+    kind: str,
+    version: int,
+    record: Mapping[str, Any],
+    tables: Mapping[str, pl.DataFrame],
+) -> Iterator[Path]:
+    """Yield a draft of a result folder that has its tables as CSV, and its record."""
+    with whole_folder(Path(folder), overwrite) as draft:
+        for name, table in tables.items():
+            if table.width:
+                write_csv(table, draft / f"{name}.csv")
+        write_record(draft, kind, version, record)
+        yield draft

@@ -1,16 +1,19 @@
 """Grammaticality as a measure of anyone's speech, a model's included."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from mosaic.arrays import Floats
+from mosaic.grammaticality.by_length import by_length
 from mosaic.grammaticality.classifier import Classifier
 from mosaic.grammaticality.scheme import MIN_WORDS, decide
 from mosaic.grammaticality.turns import bare_words
-from mosaic.measures.interface import Tally
+from mosaic.measures.interface import Measure, Row, Tally
+from mosaic.measures.settings import Measuring
+from mosaic.measures.thinning import Thinned
 from mosaic.speech import Speech
 
 REMEMBERED = 500_000
@@ -58,3 +61,32 @@ class Grammaticality:
             memory = _memory(self.model, self.model.stat().st_mtime_ns)
             values[long] = memory.values(bare_words(speech.take(long).texts().to_frame("text")))
         return {"grammatical": Tally(values == 1, ~np.isnan(values))}
+
+
+class GrammaticalShare(Measure):
+    """The same, from about `labelled` utterances of each stretch of speech."""
+
+    @cached_property
+    def _thinned(self) -> Thinned:
+        settings = Measuring.take_from(dict(self.settings))
+        return Thinned(Grammaticality(settings.classifier), settings.labelled)
+
+    def unsuited(self) -> str | None:
+        return None if self.lexicon.language.code == "en" else "its classifier knows only English"
+
+    def __call__(self, speech: Speech) -> dict[str, Tally]:
+        return self._thinned(speech)
+
+    def details(
+        self, stage: Speech, output: Speech, heard: Speech, replicate: int, rng: np.random.Generator
+    ) -> dict[str, list[Row]]:
+        if replicate > 1:
+            return {}
+        table = by_length(stage, output, self._thinned.measure, rng, self._thinned.most)
+        return {"lengths": table.to_dicts()}
+
+    def methods(self) -> str:
+        return (
+            "Grammaticality was labelled without context by a classifier trained on human labels "
+            "(Nikolaus et al., 2024); its accuracy on a model's output is not validated."
+        )

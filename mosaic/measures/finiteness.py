@@ -1,68 +1,25 @@
 """Non-finite, simple finite and compound finite utterances (Freudenthal, Pine & Gobet, 2003)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 
-from mosaic.arrays import Bools, Ints
-from mosaic.languages.lexicon import Lexicon
-from mosaic.languages.readings import AMBIGUOUS, FINITE, FIRST_OTHER
-from mosaic.languages.third_singular import MARK, in_context
-from mosaic.languages.tokens import Tokens
-from mosaic.measures.interface import Tally
+from mosaic.arrays import Ints
+from mosaic.languages.readings import FINITE, FIRST_OTHER
+from mosaic.languages.third_singular import MARK
+from mosaic.measures.interface import Measure, Row, Tally
+from mosaic.measures.per_verb import correlations, per_verb
+from mosaic.measures.verb_classes import CLASSES, NON_FINITE, SHARES, classes_of, counted, verbal
 from mosaic.speech import Speech
 
-CLASSES = (None, "non_finite", "simple_finite", "compound_finite", "ambiguous")
-"""What each number from `classify` stands for. None: no verb that counts."""
-UNCODED, NON_FINITE, SIMPLE_FINITE, COMPOUND_FINITE, UNDECIDED = range(len(CLASSES))
-SHARES = {
-    "non_finite": NON_FINITE,
-    "simple_finite": SIMPLE_FINITE,
-    "compound_finite": COMPOUND_FINITE,
-}
-HAND_CODE = "hand_code"
-"""A column of `Speech.about` whose numbers, where they are not null, overrule the lexicon."""
+_per_verb = lru_cache(maxsize=32)(per_verb)
+"""A child's stages and input are the same for every learner."""
 
 
-def counted(tokens: Tokens) -> Bools:
-    """The tokens that are verbs, in a context where their form shows finiteness."""
-    return in_context(tokens) if tokens.forms.language.third_singular else tokens.verbs
-
-
-def classes_of(tokens: Tokens, verbs: Bools) -> Ints:
-    """Each utterance's class: by these of its verbs, or by its hand code."""
-    speech, at = tokens.speech, np.flatnonzero(verbs)
-    rows, readings = speech.utterance_of_word[at], tokens.readings[at]
-
-    def any_verb(which: Bools) -> Bools:
-        found = np.zeros(len(speech), np.bool_)
-        found[rows[which]] = True
-        return found
-
-    copula = tokens.forms.of_lemmas(tokens.forms.language.copulas)[speech.words[at]]
-    finite, non_finite = any_verb(readings == FINITE), any_verb(tokens.non_finite[at])
-    classes = np.select(
-        [~any_verb(~copula), finite & non_finite, finite, any_verb(readings == AMBIGUOUS)],
-        [UNCODED, COMPOUND_FINITE, SIMPLE_FINITE, UNDECIDED],
-        NON_FINITE,
-    )
-    if HAND_CODE in speech.about.columns:
-        return speech.about[HAND_CODE].fill_null(pl.Series(classes)).to_numpy()
-    return classes
-
-
-def verbal(classes: Ints) -> Bools:
-    """The utterances that make up the three shares."""
-    found: Bools = (classes != UNCODED) & (classes != UNDECIDED)
-    return found
-
-
-@dataclass(frozen=True)
-class Finiteness:
+class Finiteness(Measure):
     """The three shares, each out of the utterances that have one of the three classes."""
-
-    lexicon: Lexicon
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         classes = self.classify(speech)
@@ -78,17 +35,22 @@ class Finiteness:
         """For each utterance, the name of its class."""
         return pl.Series("finiteness", CLASSES, pl.String).gather(self.classify(speech))
 
+    def details(
+        self, stage: Speech, output: Speech, heard: Speech, replicate: int, rng: np.random.Generator
+    ) -> dict[str, list[Row]]:
+        child, said = (_per_verb(each, self.lexicon) for each in (stage, heard))
+        found = correlations(child, per_verb(output, self.lexicon), said)
+        return {"verbs": [{"replicate": replicate, **found}]}
 
-@dataclass(frozen=True)
-class MarkedFiniteness:
-    """The non-finite share in third-singular contexts, with or without an overt subject.
+    def methods(self) -> str:
+        return (
+            "Distinct utterances were coded by word form, with one lexicon built from adults' "
+            "speech, as non-finite, simple finite or compound finite; those whose only verb was "
+            "the copula were left out."
+        )
 
-    The contexts are given by marked verbs: see `third_singular.mark`.
-    """
-
-    lexicon: Lexicon
-
-    def __call__(self, speech: Speech) -> dict[str, Tally]:
+    def in_marked_contexts(self, speech: Speech) -> dict[str, Tally]:
+        """The non-finite share where `third_singular.mark` found the context, subject or none."""
         plain = tuple(word.removesuffix(MARK) for word in speech.vocabulary)
         marked = np.array([word.endswith(MARK) for word in speech.vocabulary], bool)[speech.words]
         tokens = self.lexicon.tokens(replace(speech, vocabulary=plain))

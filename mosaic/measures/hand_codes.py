@@ -10,7 +10,7 @@ from mosaic.corpus.cleaning import clean
 from mosaic.corpus.corpus import Corpus
 from mosaic.errors import MosaicError
 from mosaic.files.tables import read_csv, refuse_rows
-from mosaic.measures.finiteness import CLASSES, HAND_CODE
+from mosaic.measures.verb_classes import CLASSES, HAND_CODE
 from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)

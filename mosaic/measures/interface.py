@@ -1,12 +1,16 @@
 """What every measure is: speech in, a ratio of weighted sums out for each named figure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from mosaic.arrays import Bools, Floats, Ints
+from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.selection import Selection
+from mosaic.languages.lexicon import Lexicon
+from mosaic.learners.development import Development
 from mosaic.speech import Speech
 
 RESAMPLES = 1000
@@ -21,7 +25,82 @@ class Tally(NamedTuple):
     base: Floats | Ints | Bools
 
 
-Measure = Callable[[Speech], Mapping[str, Tally]]
+Row = dict[str, Any]
+Tallies = Mapping[str, Tally]
+
+
+class Windows(Protocol):
+    """A child, prepared for a measure that needs longer stretches of speech than stages."""
+
+    def child_rows(self) -> list[Row]: ...
+
+    def learner_rows(
+        self,
+        speakers: Mapping[str, Development],
+        moment_at: Callable[[float], int | None],
+        rng: np.random.Generator,
+        baselines: bool,
+    ) -> list[Row]:
+        """The first of the `speakers` is the learner, and the others are its controls."""
+
+
+class Measure:
+    """For one language. `settings` are the command's options, from which it takes its own."""
+
+    section: str | None = None
+    """The part of a language file that it needs."""
+    in_windows = False
+    """Whether it needs a child's windows, and gives no figure for a stretch of speech alone."""
+
+    def __init__(self, lexicon: Lexicon, settings: Mapping[str, Any] | None = None) -> None:
+        self.lexicon, self.settings = lexicon, settings or {}
+
+    def unsuited(self) -> str | None:
+        """Why it does not apply to this language, if it does not."""
+        language = self.lexicon.language
+        lacks = self.section and not getattr(language, self.section)
+        return f"the file for {language.name} has no [{self.section}]" if lacks else None
+
+    def __call__(self, speech: Speech) -> Tallies:
+        return {}
+
+    def in_marked_contexts(self, speech: Speech) -> Tallies:
+        """For a learner's output in which third-singular contexts are marked."""
+        return {}
+
+    def windows(self, corpus: Corpus, selection: Selection, seed: int) -> Windows | None:
+        return None
+
+    def details(
+        self, stage: Speech, output: Speech, heard: Speech, replicate: int, rng: np.random.Generator
+    ) -> dict[str, list[Row]]:
+        """Further tables about a stage of the child's and the learner's output beside it."""
+        return {}
+
+    def methods(self) -> str:
+        """For a paper's methods paragraph."""
+        return ""
+
+
+def tallies_of(speech: Speech, measures: Iterable[Callable[[Speech], Tallies]]) -> dict[str, Tally]:
+    """Those of the measures, after MLU and, for a learner that tells, the share that is novel."""
+    tallies = {"mlu": Tally(speech.lengths, np.ones(len(speech)))}
+    if "novel" in speech.about.columns:
+        tallies["novel"] = Tally(speech.about["novel"].to_numpy(), np.ones(len(speech)))
+    for measure in measures:
+        tallies |= measure(speech)
+    return tallies
+
+
+def counted(speech: Speech, tally: Tally) -> Row:
+    """A figure as `value`, with the weighted counts of which it is the ratio: `k` out of `n`."""
+    k, n = total(speech, tally.value), total(speech, tally.base)
+    return {"value": k / n if n else None, "k": k, "n": n}
+
+
+def mlu_of(speech: Speech) -> float | None:
+    """Mean length of utterance, in words."""
+    return figure(speech, Tally(speech.lengths, np.ones(len(speech))))
 
 
 def total(speech: Speech, values: Floats | Ints | Bools) -> float:
@@ -31,8 +110,8 @@ def total(speech: Speech, values: Floats | Ints | Bools) -> float:
 
 def figure(speech: Speech, tally: Tally) -> float | None:
     """The figure itself, or None where nothing counts towards it."""
-    base = total(speech, tally.base)
-    return total(speech, tally.value) / base if base else None
+    value: float | None = counted(speech, tally)["value"]
+    return value
 
 
 def total_error(speech: Speech, values: Floats | Ints | Bools) -> float:

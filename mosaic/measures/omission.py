@@ -1,27 +1,23 @@
 """Subject against object omission, with verbs that need both."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mosaic.arrays import Ints
-from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import CODE, FINITE, NAME, NOUN, UNKNOWN
-from mosaic.measures.interface import Tally
+from mosaic.measures.interface import Measure, Tally
 from mosaic.speech import Speech
 
 _NOMINAL = [NOUN, NAME, UNKNOWN]
 _MODIFIERS = [CODE["determiner"], CODE["adjective"], CODE["numeral"]]
 
 
-@dataclass(frozen=True)
-class Omission:
+class Omission(Measure):
     """Both rates come from the same utterances: one main verb, transitive, and no wh-word.
 
     A pronoun's case gives its role. Other noun phrases get theirs from the word order.
     """
 
-    lexicon: Lexicon
+    section = "arguments"
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         language, tokens = self.lexicon.language, self.lexicon.tokens(speech)

@@ -1,41 +1,104 @@
-"""The measures that need only a lexicon, by the names that users type."""
+"""Measures by the names that users type, and users' own."""
 
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from inspect import signature
+from typing import Any
+
+import numpy as np
 
 from mosaic.errors import MosaicError
 from mosaic.languages.lexicon import Lexicon
-from mosaic.measures.finiteness import Finiteness
-from mosaic.measures.interface import Measure
-from mosaic.measures.omission import Omission
-from mosaic.measures.verbs import FinalVerbs, VerbPosition
-from mosaic.measures.words import NounRichness, Tensed
+from mosaic.measures.interface import Measure, Tally
+from mosaic.plugins import load_code
+from mosaic.speech import Speech
 
-MEASURES: dict[str, Callable[[Lexicon], Measure]] = {
-    "finiteness": Finiteness,
-    "final-verbs": FinalVerbs,
-    "omission": Omission,
-    "verb-position": VerbPosition,
-    "noun-richness": NounRichness,
-    "tensed": Tensed,
+log = logging.getLogger(__name__)
+
+MEASURES = {
+    "finiteness": "mosaic.measures.finiteness:Finiteness",
+    "determiners": "mosaic.determiners.measure:DeterminerProductivity",
+    "grammaticality": "mosaic.grammaticality.measure:GrammaticalShare",
+    "final-verbs": "mosaic.measures.verbs:FinalVerbs",
+    "omission": "mosaic.measures.omission:Omission",
+    "verb-position": "mosaic.measures.verbs:VerbPosition",
+    "noun-richness": "mosaic.measures.words:NounRichness",
+    "tensed": "mosaic.measures.words:Tensed",
 }
-_SECTIONS = {"omission": "arguments", "tensed": "tense"}
+COMPARED_BY_DEFAULT = ("finiteness", "determiners", "grammaticality")
+_REMEDY = f"Choose from: {', '.join(MEASURES)}, all, or FILE.py:NAME."
+_TAKEN = {
+    "child",
+    "stage",
+    "run",
+    "replicate",
+    "condition",
+    "utterances",
+    "tokens",
+    "verbal",
+    "mlu",
+    "novel",
+}
+_TAKEN |= {"non_finite", "simple_finite", "compound_finite", "unheard", "coverage", "nu", "overlap"}
 
 
-def available(lexicon: Lexicon) -> list[str]:
-    """The measures whose sections the language's file has."""
-    return [n for n in MEASURES if n not in _SECTIONS or getattr(lexicon.language, _SECTIONS[n])]
+class OwnMeasure(Measure):
+    """A user's function, which gets the lexicon too if it names one."""
+
+    def __init__(self, function: Callable[..., Any], lexicon: Lexicon | None) -> None:
+        self.function, self.name = function, getattr(function, "__name__", type(function).__name__)
+        self._more = {"lexicon": lexicon} if "lexicon" in signature(function).parameters else {}
+
+    def __call__(self, speech: Speech) -> dict[str, Tally]:
+        found = self.function(speech, **self._more)
+        named = found if isinstance(found, Mapping) else {self.name: found}
+        return {name: self._tally(name, each, len(speech)) for name, each in named.items()}
+
+    def _tally(self, name: str, given: Any, size: int) -> Tally:
+        """Plain numbers stand for their mean. An utterance with None or NaN does not count."""
+        if name in _TAKEN:
+            raise MosaicError(f"The measure {self.name} gives '{name}', which is taken. Rename it.")
+        parts = given if isinstance(given, tuple) else (given, np.ones(size))
+        value, base = (np.asarray(part, float) for part in parts)
+        if not value.shape == base.shape == (size,):
+            raise MosaicError(f"The measure {self.name} must give a number for each utterance.")
+        return Tally(np.nan_to_num(value), np.where(np.isnan(value), 0, base))
 
 
-def lexical_measures(lexicon: Lexicon, names: Iterable[str]) -> list[Measure]:
-    """`all` stands for every measure that the language allows."""
-    possible = available(lexicon)
-    wanted = dict.fromkeys(each for n in names for each in (possible if n == "all" else [n]))
-    for name in wanted:
-        if name not in MEASURES:
-            raise MosaicError(f"There is no measure '{name}'. Choose from: {', '.join(MEASURES)}.")
-        if name not in possible:
-            raise MosaicError(
-                f"The file for {lexicon.language.name} has no [{_SECTIONS[name]}], which "
-                f"{name} needs. Choose from: {', '.join(possible)}."
-            )
-    return [MEASURES[name](lexicon) for name in wanted]
+def own_functions(names: Iterable[Any]) -> list[Any]:
+    """The code of those measures that are not ours."""
+    own = (each for each in names if callable(each) or each not in (*MEASURES, "all"))
+    return [each if callable(each) else load_code(each, _REMEDY) for each in own]
+
+
+def choose_measures(
+    lexicon: Lexicon | None,
+    names: Iterable[Any],
+    settings: Mapping[str, Any] | None = None,
+    defaults: Iterable[str] = (),
+    no_windows: str | None = None,
+) -> list[Measure]:
+    """The named measures, or else the `defaults`. One that does not apply is refused if it was
+    named, and otherwise left out with a message. `no_windows` says why there can be no windows.
+    """
+    names = list(names)
+    wanted = [
+        each for name in names or defaults for each in (MEASURES if name == "all" else [name])
+    ]
+    chosen: list[Measure] = []
+    for name in dict.fromkeys(wanted):
+        if own := own_functions([name]):
+            chosen.append(OwnMeasure(own[0], lexicon))
+            continue
+        why = "mosaic cannot code this language, so give --language"
+        if lexicon:
+            measure: Measure = load_code(MEASURES[name], _REMEDY)(lexicon, settings)
+            if not (
+                why := measure.unsuited() or (no_windows if measure.in_windows else None) or ""
+            ):
+                chosen.append(measure)
+                continue
+        if name in names:
+            raise MosaicError(f"The measure {name} does not apply: {why}.")
+        log.info(f"The measure {name} is left out: {why}.")
+    return chosen

@@ -1,11 +1,12 @@
 """How speech is cut into stages and scored."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, PlainSerializer
 
-from mosaic.settings import Settings, Several
+from mosaic.settings import Settings, split_commas
 
 
 class Staging(Settings):
@@ -27,16 +28,34 @@ class Staging(Settings):
     )
 
 
-class Scoring(Settings):
-    """What `mosaic score` measures, and how it counts."""
+MeasureNames = Annotated[
+    tuple[str | Callable[..., Any], ...],
+    BeforeValidator(lambda given: [given] if callable(given) else split_commas(given)),
+    PlainSerializer(lambda given: [getattr(each, "__name__", str(each)) for each in given]),
+]
 
-    measures: Several[str] = Field(
+
+class Measuring(Settings):
+    """What is measured in anyone's speech."""
+
+    measures: MeasureNames = Field(
         default=(),
-        description="More figures: omission, verb-position, noun-richness, tensed, or all.",
+        description="Any of finiteness, determiners, grammaticality, omission, verb-position, "
+        "noun-richness and tensed; all; or your own, as FILE.py:NAME.",
     )
     codes: Path | None = Field(
-        default=None, description="Your own classes: a table from --each, corrected by hand."
+        default=None,
+        description="Your own classes: a table from `score --each`, corrected by hand.",
     )
+    labelled: int = Field(
+        1000, ge=50, description="Utterances of each stage and speaker to label for grammaticality."
+    )
+    classifier: Path | None = Field(None, description="Another grammaticality model's folder.")
+
+
+class Scoring(Measuring):
+    """How `mosaic score` counts."""
+
     pool: bool = Field(default=False, description="Score several children as one.")
     one_set: bool = Field(
         default=False,

@@ -1,10 +1,11 @@
 """A costly measure, taken on part of the speech."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from mosaic.measures.interface import Measure, Tally
+from mosaic.measures.interface import Tallies, Tally
 from mosaic.measures.novelty import fingerprints
 from mosaic.speech import Speech
 
@@ -17,7 +18,7 @@ class Thinned:
     overlap, and a measure that remembers them does little new work.
     """
 
-    measure: Measure
+    measure: Callable[[Speech], Tallies]
     most: int
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:

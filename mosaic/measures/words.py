@@ -1,18 +1,12 @@
 """Figures over word tokens: how many are nouns, and how many verbs show tense."""
 
-from dataclasses import dataclass
-
-from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.readings import AMBIGUOUS, FINITE, NOUN
-from mosaic.measures.interface import Tally
+from mosaic.measures.interface import Measure, Tally
 from mosaic.speech import Speech
 
 
-@dataclass(frozen=True)
-class NounRichness:
+class NounRichness(Measure):
     """Common nouns, out of common nouns and main verbs."""
-
-    lexicon: Lexicon
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         tokens = self.lexicon.tokens(speech)
@@ -20,15 +14,14 @@ class NounRichness:
         return {"noun_richness": Tally(nouns, nouns + tokens.count(tokens.main_verbs))}
 
 
-@dataclass(frozen=True)
-class Tensed:
+class Tensed(Measure):
     """The share of clauses whose verb shows tense or agreement.
 
     In the input, this is the Variational Learner's predictor (Legate & Yang, 2007). Each finite
     verb is a clause, and so is an utterance that has only non-finite verbs.
     """
 
-    lexicon: Lexicon
+    section = "tense"
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         tokens, tense = self.lexicon.tokens(speech), self.lexicon.language.tense

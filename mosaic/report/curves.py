@@ -93,7 +93,9 @@ def comparison_figure(
             ax.plot(x, rows["model"], color=COLOURS[1], marker="s", markersize=2, label="Model")
             ax.vlines(x, rows["child_low"], rows["child_high"], color=COLOURS[0], linewidth=0.7)
             ax.plot(x, rows["child"], "o", color=COLOURS[0], markersize=3.5, label="Child")
-            ax.set(title=label(measure), xlabel="Child's MLU (words)", ylim=(-0.02, 1.02))
+            ax.set(title=label(measure), xlabel="Child's MLU (words)")
+            if rows["child"].is_between(0, 1).all() and rows["model"].is_between(0, 1).all():
+                ax.set_ylim(-0.02, 1.02)
         axes[0].set_ylabel("Share of utterances")
         legend_below(figure, axes)
     return figure

@@ -1,7 +1,6 @@
 """Figures of determiner productivity, after those of Meylan, Frank, Roy and Levy (2017)."""
 
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -9,13 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from mosaic.determiners.productivity import Productivity
-from mosaic.determiners.settings import Table
-from mosaic.files.folders import whole_folder, write_record
-from mosaic.files.tables import write_csv
 from mosaic.report.style import COLOURS, new_figure, save_figure
 
-_FORMAT = 1
 _GREY = "#999999"
 _MARKERS = "osD^v"
 _CHILDREN_ON_A_PAGE = 6
@@ -129,11 +123,11 @@ def windows_figure(parameters: pl.DataFrame, windows: pl.DataFrame) -> Figure:
 
 
 def comparison_figure(rows: pl.DataFrame) -> Figure:
-    """The child, the model and its baselines, from the rows of a `DeterminerComparison`.
+    """The child, the model and its baselines, from the tidy rows of their windows.
 
     Rows of several replicates are shown as their medians.
     """
-    rows = rows.group_by("stage", "measure", "source").agg(pl.median("value", "low", "high"))
+    rows = rows.group_by("stage", "measure", source="name").agg(pl.median("value", "low", "high"))
     with new_figure(7.5, 3) as figure:
         for axes, (measure, title) in zip(figure.subplots(1, 3), _PANELS.items(), strict=True):
             for place, (source, label) in enumerate(_SOURCES.items()):
@@ -165,13 +159,3 @@ def save_figures(
     for page, start in enumerate(range(0, len(children), _CHILDREN_ON_A_PAGE), 1):
         figure = windows_figure(parameters, pl.concat(children[start:][:_CHILDREN_ON_A_PAGE]))
         save_figure(figure, folder / f"windows{f'-{page}' if start else ''}")
-
-
-def save_determiners(result: Productivity, out: str | Path, overwrite: bool = False) -> None:
-    """Write every table as CSV, and the figures as SVG and PNG."""
-    with whole_folder(Path(out), overwrite) as folder:
-        for name in get_args(Table):
-            if name != "tokens" or result.has_tokens:
-                write_csv(result.table(name), folder / f"{name}.csv")
-        save_figures(result.parameters, result.windows, result.changes, folder)
-        write_record(folder, "determiners", _FORMAT, result.record)

@@ -27,7 +27,7 @@ CHILDREN = {
 }
 
 
-COPIES = ("Juan/20529.cha", "good/lazygembg.cha", "good/lazygemcomment.cha")
+COPIES = ("Juan/20529.cha", "good/lazygembg.cha", "good/lazygemwords.cha")
 """Each repeats the utterances of another file."""
 
 

@@ -6,11 +6,12 @@ import pytest
 
 from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
+from mosaic.determiners.measure import DeterminerComparison
 from mosaic.errors import MosaicError
-from mosaic.experiments.compare_determiners import DeterminerComparison
+from mosaic.experiments.evaluate import COLUMNS
 from mosaic.experiments.matching import Matcher
 from mosaic.experiments.replications.meylan_2017 import replicate
-from mosaic.learner.development import Development
+from mosaic.learners.development import Development
 from mosaic.report.determiners import comparison_figure
 from mosaic.speech import Speech
 from tests.determiners.transcripts import NOUNS, write_child
@@ -23,9 +24,6 @@ class Generaliser(Development):
 
     def __init__(self, heard, frame="see {} {}", links=1):
         self.input, self.frame, self.links = heard, frame, links
-
-    def producing(self, links):
-        return Generaliser(self.input, self.frame, links)
 
     def output(self, moment):
         heard = {tuple(text.split()[-2:]) for text in self.input.texts()}
@@ -40,30 +38,38 @@ def child(tmp_path_factory):
     return pickle.loads(pickle.dumps(comparison)), corpus.speech()
 
 
+def rows_of(comparison, learner, baselines=True):
+    speakers = {"model": learner, "no_links": Generaliser(learner.input, learner.frame, 0)}
+    rows = comparison.learner_rows(
+        speakers, Matcher(learner).at, np.random.default_rng(0), baselines
+    )
+    return pl.DataFrame([{"name": "model", **row} for row in rows], COLUMNS)
+
+
 def test_a_generaliser_stands_out_from_both_baselines(child):
     comparison, heard = child
-    matcher = Matcher(Generaliser(heard))
-    rows = comparison.model_rows(matcher, np.random.default_rng(0))
+    rows = rows_of(comparison, Generaliser(heard))
 
     def values(source, measure):
-        return rows.filter(source=source, measure=measure)["value"].to_numpy()
+        return rows.filter(name=source, measure=measure)["value"].to_numpy()
 
     assert (values("model", "nu_heard") > 5).all()
     for baseline in ("copier", "no_links"):
         assert (values(baseline, "nu_heard") < 0.05).all()
         assert values(baseline, "overlap").tolist() == [0, 0]
     assert set(rows.filter(measure="tokens")["value"]) == {200}
-    alone = comparison.model_rows(matcher, np.random.default_rng(0), baselines=False)
-    assert alone.equals(rows.filter(source="model"))
-    figure = comparison_figure(pl.concat([comparison.child_rows(), rows]))
+    alone = rows_of(comparison, Generaliser(heard), baselines=False)
+    assert alone.equals(rows.filter(name="model"))
+    own = pl.DataFrame([{"name": "child", **row} for row in comparison.child_rows()], COLUMNS)
+    figure = comparison_figure(pl.concat([own, rows]))
     assert [len(axes.lines) for axes in figure.axes] == [4, 3, 4]
 
 
 @pytest.mark.parametrize("frame", ["we can all see {} {}", "{1} is {0}"])
 def test_a_model_that_cannot_match_the_child_gives_empty_figures(child, frame):
     comparison, heard = child
-    rows = comparison.model_rows(Matcher(Generaliser(heard, frame)), np.random.default_rng(0))
-    assert rows.filter(source="model", measure="nu")["value"].to_list() == [None, None]
+    rows = rows_of(comparison, Generaliser(heard, frame))
+    assert rows.filter(name="model", measure="nu")["value"].to_list() == [None, None]
     assert comparison_figure(rows).axes
 
 

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 import mosaic
-from mosaic.experiments import differences
-from mosaic.learner.baselines import LengthMatched
+from mosaic.experiments import statistics
+from mosaic.learners.baselines import LengthMatched
 from mosaic.measures.interface import Tally, figure
 from mosaic.measures.novelty import Novelty
 from mosaic.measures.thinning import Thinned
@@ -41,7 +41,9 @@ def test_the_child_is_scored_as_score_scores_it(comparison):
 
 def test_the_model_is_the_mean_of_its_learners_with_their_spread(comparison):
     row = comparison.table.filter(stage=3, measure="non_finite").row(0, named=True)
-    each = comparison.rows.filter(stage=3, measure="non_finite", source="model")["value"]
+    each = comparison.rows.filter(stage=3, measure="non_finite", name="model").filter(
+        pl.col("part").is_null()
+    )["value"]
     assert each.n_unique() == row["learners"] == 3
     assert (row["model"], row["model_sd"]) == pytest.approx((each.mean(), each.std()))
     assert row["model_high"] - row["model"] == pytest.approx(4.3027 * each.std() / 3**0.5, rel=1e-4)
@@ -49,7 +51,9 @@ def test_the_model_is_the_mean_of_its_learners_with_their_spread(comparison):
 
 
 def test_rote_and_novel_output_add_up_to_the_whole(comparison):
-    rows = comparison.rows.filter(stage=3, replicate=1)
+    rows = comparison.rows.filter(stage=3, replicate=1).with_columns(
+        source=pl.coalesce("part", "name")
+    )
     value = {
         (source, measure): x for source, measure, x in rows["source", "measure", "value"].rows()
     }
@@ -73,7 +77,7 @@ def test_rmse_covers_the_three_shares_of_the_stages_in_range(comparison):
     [([1.5, 1.8, 2.2, 2.3], [1, 2]), ([1.4, 2.4, 3], [1]), ([1.2, 2.8], [])],
 )
 def test_which_stages_are_near_mlu_two(mlus, near):
-    assert np.flatnonzero(differences.near_two(np.array(mlus))).tolist() == near
+    assert np.flatnonzero(statistics.near_two(np.array(mlus))).tolist() == near
 
 
 def test_past_only_hears_nothing_from_the_stage_or_later():

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import mosaic
-from mosaic.learner import production
+from mosaic.learners.mosaic import production
 
 
 def test_the_output_at_a_run_is_the_one_in_the_table(cli, english):

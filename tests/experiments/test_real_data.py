@@ -24,7 +24,7 @@ def trained(shared):
 
 @pytest.mark.parametrize("name", INPUTS)
 def test_mlu_rises_from_one_to_past_the_papers(trained, name):
-    matcher = next(iter(trained[name].matchers.values()))
+    matcher = trained[name].cohort[0].matcher
     checkpoints = matcher.development.checkpoints
     assert 1 <= matcher.mlu(checkpoints[0]) < 1.1 and matcher.mlu(checkpoints[-1]) > 2.8
 

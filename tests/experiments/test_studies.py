@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 
 import mosaic
-from mosaic.experiments import search
-from mosaic.experiments.cases import find_cases
+from mosaic.experiments.children import find_children
+from mosaic.experiments.fit import Search
+from mosaic.experiments.grid import make_grid
 from mosaic.experiments.settings import Fitting
-from mosaic.experiments.sweeps.grid import make_grid
 
 EXAMPLES = Path(mosaic.__file__).parent / "corpus/examples"
 
@@ -26,9 +26,9 @@ def data(tmp_path_factory):
 
 
 def test_children_are_found_in_zips_and_in_pairs_of_text_files(data):
-    assert [case.name for case in find_cases(data)] == ["Invented_English", "Text"]
+    assert [case.name for case in find_children(data)] == ["Invented_English", "Text"]
     with pytest.raises(mosaic.MosaicError, match="no child called nobody"):
-        find_cases(data, ["Nobody"])
+        find_children(data, ["Nobody"])
 
 
 def test_fit_reports_each_child_under_settings_chosen_without_them(cli, data):
@@ -51,15 +51,14 @@ class Stub:
 def test_a_search_finds_the_optimum_within_its_budget_from_its_own_children(monkeypatch):
     asked = []
 
-    def loss(self, design, case):
-        asked.append(case.name)
-        return (design.settings.min_shared - case.likes) ** 2 + (
-            design.settings.link_length - 9
-        ) ** 2
+    def loss(self, choice, child):
+        asked.append(child.name)
+        min_shared, link_length = self.values(choice)
+        return (min_shared - child.likes) ** 2 + (link_length - 9) ** 2
 
-    monkeypatch.setattr(search.Search, "_rough_loss", loss)
+    monkeypatch.setattr(Search, "loss", loss)
     grid = make_grid({"min_shared": range(1, 28), "link_length": range(1, 28)}, {}, None)
-    found = search.Search(grid, Fitting(trials=60))
+    found = Search(grid, Fitting(trials=60))
     cases = [Stub("a", "en", 4), Stub("b", "en", 4), Stub("c", "en", 4), Stub("d", "de", 20)]
     assert found.values(found.best(cases[:3])) == [4, 9]
     assert "d" not in asked and asked.count("a") <= 60

@@ -9,8 +9,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import mosaic
-from mosaic.experiments.design import Design
-from mosaic.experiments.sweeps import tasks
+from mosaic.experiments.sweep import tasks
+from mosaic.learners.mosaic.model import MosaicModel
 
 VARY = {"links": [0, 1, "all"], "overlap": [0.3, 0.2]}
 BASE = {"runs": 6, "saturation": 2000, "replicates": 8, "exact_limit": 2000, "draws": 500}
@@ -51,8 +51,10 @@ def test_each_condition_equals_its_own_training(swept, lines):
 
 
 def test_conditions_that_share_a_net_train_it_once(lines, monkeypatch):
-    trainings, train = [], Design.train
-    monkeypatch.setattr(Design, "train", lambda *given: trainings.append(given) or train(*given))
+    trainings, train = [], MosaicModel.train
+    monkeypatch.setattr(
+        MosaicModel, "train", lambda *given: trainings.append(given) or train(*given)
+    )
     vary = {"min_shared": range(1, 15), "end_bias": [0, 0.5]}
     mosaic.sweep(lines, vary, runs=2, replicates=2, jobs=1)
     assert len(trainings) == 2 * 2
@@ -119,7 +121,7 @@ def test_a_failed_condition_loses_no_others(cli, lines):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("--vary", "lnks=1"), "Try: links"),
+        (("--vary", "lnks=1"), "Try one of: links"),
         (("--vary", "links="), "no list of values"),
         (("--vary", "links"), "no values"),
         (("--vary", "links=1,1"), "twice"),

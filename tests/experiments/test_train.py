@@ -11,8 +11,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import mosaic
-from mosaic.experiments import reports
-from mosaic.files.folders import file_hash
+from mosaic.files.hand_work import file_hash
+from mosaic.report import methods as reports
 
 SHARES = ["non_finite", "simple_finite", "compound_finite"]
 QUICK = ("--saturation", 2000, "--runs", 6)
@@ -100,7 +100,12 @@ def test_each_child_has_their_own_learners_unless_pooled(tmp_path):
     for name, said in (("Aa", "see the dog"), ("Bb", "more milk")):
         (tmp_path / f"{name}.cha").write_text(chat(name, [said] * 30))
     apart = mosaic.train(tmp_path, runs=5, saturation=1, replicates=2)
-    assert list(apart.cohort) == [("Aa", 1), ("Aa", 2), ("Bb", 1), ("Bb", 2)]
+    assert [(each.input.name, each.replicate) for each in apart.cohort] == [
+        ("Aa", 1),
+        ("Aa", 2),
+        ("Bb", 1),
+        ("Bb", 2),
+    ]
     assert set(apart.generate(child="Bb")["text"]) == {"more milk", "milk"}
     with pytest.raises(mosaic.MosaicError, match="Aa, Bb"):
         apart.generate()

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from mosaic.experiments.compare_grammaticality import by_length
+from mosaic.grammaticality.by_length import by_length
 from mosaic.measures.interface import Tally
 from mosaic.report import grammaticality as draw
 from mosaic.speech import Speech

@@ -4,10 +4,10 @@ import pickle
 import pytest
 
 from mosaic.errors import MosaicError
-from mosaic.experiments.scoring import score_each
 from mosaic.languages import analysis
 from mosaic.languages.detection import detect_language
 from mosaic.languages.language import load_language
+from mosaic.measures.scoring import score_each
 from mosaic.speech import Speech
 from tests.languages.helpers import chat
 

@@ -6,10 +6,10 @@ import pytest
 from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
 from mosaic.errors import MosaicError
-from mosaic.experiments.scoring import score_each
 from mosaic.languages.lexicon import read_lexicon
 from mosaic.languages.tags import read_item
 from mosaic.measures.finiteness import Finiteness
+from mosaic.measures.scoring import score_each
 from mosaic.speech import Speech
 from tests.languages.helpers import chat, coded
 

@@ -5,7 +5,7 @@ import pytest
 
 from mosaic.corpus.reading import read_corpus
 from mosaic.errors import MosaicError
-from mosaic.experiments.scoring import score, score_each
+from mosaic.measures.scoring import score, score_each
 from mosaic.measures.settings import Staging
 from mosaic.measures.stages import split_stages
 from tests.languages.helpers import chat

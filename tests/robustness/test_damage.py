@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mosaic
 from mosaic.determiners.counts import COLUMNS, read_counts
-from mosaic.experiments.sweeps.experiment_file import read_experiment
+from mosaic.experiments.sweep.experiment_file import read_experiment
 from tests.robustness.small import QUICK, SWEEP, contents
 
 quickly = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])

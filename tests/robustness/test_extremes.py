@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import mosaic
-from mosaic.experiments import inspection, reports
+from mosaic.learners.mosaic import inspection
+from mosaic.report import screen
 from tests.robustness.small import OPTIONS, QUICK, SPEECH
 
 
@@ -83,7 +84,7 @@ def test_a_sample_or_a_graph_past_its_limit_is_refused(cli, monkeypatch):
 
 
 def test_a_report_on_many_children_draws_the_first(tmp_path, monkeypatch):
-    monkeypatch.setattr(reports, "MOST_DRAWN", 2)
+    monkeypatch.setattr(screen, "MOST_DRAWN", 2)
     files = [tmp_path / f"{name}.txt" for name in ("ann", "bob", "cas")]
     for file in files:
         file.write_text(SPEECH.replace("\n", f" {file.stem}\n"))

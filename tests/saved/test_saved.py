@@ -14,8 +14,8 @@ from polars.testing import assert_frame_equal
 
 import mosaic
 from mosaic.experiments import saved
-from mosaic.experiments.sweeps import store
-from mosaic.experiments.sweeps.result import Sweep
+from mosaic.experiments.sweep import store
+from mosaic.experiments.sweep.result import Sweep
 
 HERE = Path(__file__).parent
 TRAININGS = ["train-1", "train-1-no-lexicon", "train-1-both-edges"]
@@ -35,8 +35,8 @@ def assert_as_stored(table, path):
 def test_a_saved_training_gives_its_stored_figures(name, caplog):
     simulation = mosaic.load(HERE / name)
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
-    assert [len(speech) for speech in simulation.inputs.values()] == [300]
-    assert (simulation.lexicon is None) == name.endswith("no-lexicon")
+    assert [len(each.speech) for each in simulation.inputs.values()] == [300]
+    assert (simulation.cohort[0].input.lexicon is None) == name.endswith("no-lexicon")
     assert_as_stored(simulation.runs, HERE / name / "runs.csv")
     assert_as_stored(simulation.levels, HERE / name / "mlu.csv")
 

@@ -9,19 +9,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mosaic.corpus.corpus import Corpus
-from mosaic.corpus.lexicons import adults_lexicon
-from mosaic.experiments.cases import Case, pooled
-from mosaic.experiments.design import Design
-from mosaic.experiments.evaluation import fit_of, staged
-from mosaic.experiments.matching import Matcher
-from mosaic.experiments.outcomes import Row, frame
-from mosaic.experiments.simulation import as_mosaic
-from mosaic.experiments.stage_rows import Counterpart, stage_rows
-from mosaic.experiments.targets import Target
-from mosaic.languages.lexicon import Lexicon
-from mosaic.measures.finiteness import Finiteness
-from mosaic.speech import Speech
+from mosaic.corpus.inputs import Input
+from mosaic.experiments.children import Child
+from mosaic.experiments.evaluate import evaluate, figures_of
+from mosaic.experiments.replications.pooling import pooled
+from mosaic.experiments.settings import ChildSettings, Comparing, Training
+from mosaic.experiments.statistics import frame, model_fit, side_by_side
+from mosaic.experiments.trained import cohort_of
+from mosaic.languages.lexicon import build_lexicon
+from mosaic.learners.registry import model_of
+from mosaic.measures.bilingual import measures_after
+from mosaic.measures.by_stage import StagedChild
+from mosaic.measures.interface import Row
 from mosaic.workers import in_order
 
 EARLY, LATE = 1.4, 2.8
@@ -45,71 +44,73 @@ _FIGURES = ("run", "mlu", "novel", "non_finite", "simple_finite", "compound_fini
 
 
 @dataclass(frozen=True)
-class _Input:
+class _InputSet:
     corpus: str
-    name: str
+    heard: Input
     pooled: bool
     size: int
-    speech: Speech
-    lexicon: Lexicon
-    target: Target | None
+    child: StagedChild | None = None
 
 
-def _inputs(name: str, cases: list[Case]) -> Iterator[_Input]:
+def _input_sets(corpus: str, children: list[Child]) -> Iterator[_InputSet]:
     """The paper's sets, where there are several children; then each size of one child's alone."""
-    cases = sorted(cases, key=lambda c: (c.name.lower() not in _PAPERS_CHILDREN, -len(c.input)))
+    children = sorted(
+        children, key=lambda c: (c.name.lower() not in _PAPERS_CHILDREN, -len(c.input.speech))
+    )
     small, middle, large = _SIZES
-    for case in cases[:2]:
-        target = case.target(Design.of({}).settings) if case.said else None
-        for size in _SIZES:
-            if size == small or size <= len(case.input):
-                own = target if size == small else None
-                size = min(size, len(case.input))
-                yield _Input(name, case.name, False, size, case.input, case.lexicon, own)
-    if len(cases) > 1:
-        everyone = Corpus(pl.concat(case.heard.lines for case in cases), [])
-        lexicon = adults_lexicon(everyone, cases[0].lexicon.language)
-        two = f"{cases[0].name} + {cases[1].name}"
-        for label, pool, sizes in ((two, cases[:2], [middle]), ("all", cases, [small, large])):
-            speech = pooled(pool)
-            for size in sorted({min(size, len(speech)) for size in sizes}):
-                yield _Input(name, label, True, size, speech, lexicon.covering(speech), None)
+    settings = ChildSettings()
+    for child in children[:2]:
+        staged = child.staged(model_of(None), settings) if child.corpus else None
+        staged = staged and staged.within(settings.fit_from, settings.fit_to)
+        yield _InputSet(corpus, child.input, False, min(small, len(child.input.speech)), staged)
+        yield from (
+            _InputSet(corpus, child.input, False, n)
+            for n in _SIZES[1:]
+            if n <= len(child.input.speech)
+        )
+    if len(children) > 1:
+        assert children[0].lexicon
+        lexicon = build_lexicon(children[0].lexicon.language, pooled(children))
+        two = f"{children[0].name} + {children[1].name}"
+        for name, pool, sizes in ((two, children[:2], [middle]), ("all", children, [small, large])):
+            heard = Input(name, pooled(pool), {lexicon.language.header_code: lexicon})
+            for size in sorted({min(size, len(heard.speech)) for size in sizes}):
+                yield _InputSet(corpus, heard, True, size)
 
 
-def _simulate(task: tuple[_Input, int, int]) -> dict[str, list[Row]]:
-    heard, replicates, seed = task
-    design = Design.of({"input_size": heard.size, "seed": seed})
-    nets = [as_mosaic(design.train(heard.speech, heard.lexicon, r + 1)) for r in range(replicates)]
+def _simulate(task: tuple[_InputSet, Training]) -> dict[str, list[Row]]:
+    given, training = task
+    model, measures = model_of(None, {"input_size": given.size}), measures_after(given.heard)
+    nets = cohort_of(model, given.heard, training)
     labels = {
-        "corpus": heard.corpus,
-        "input": heard.name,
-        "pooled": heard.pooled,
-        "size": heard.size,
+        "corpus": given.corpus,
+        "input": given.heard.name,
+        "pooled": given.pooled,
+        "size": given.size,
     }
     found: dict[str, list[Row]] = defaultdict(list)
     for reading, links, net in product(reversed(_READINGS), (1, "all"), nets):
-        matcher = Matcher(net.producing(links=links, **_READINGS[reading]))
+        learner = net.under(model.producing(links=links, **_READINGS[reading]))
         for level in _LEVELS:
             row: Row = {**labels, "reading": reading, "links": str(links), "target_mlu": level}
             row |= dict.fromkeys([*_FIGURES, "rote_non_finite", "novel_non_finite"])
-            if match := matcher.at(level):
-                output = Counterpart(matcher.development.output(match.moment), match.moment)
-                for each in stage_rows(matcher, output, 0, [Finiteness(heard.lexicon)], "model"):
-                    name = f"{each['source']}_{each['measure']}".removeprefix("model_")
+            if (moment := learner.matcher.at(level)) is not None:
+                for each in figures_of(learner, learner.matcher.output(moment), moment, measures):
+                    name = f"{each.get('part', '')}_{each['measure']}".lstrip("_")
                     row |= {name: each["value"]} if name in row else {}
             found["learners"].append(row)
-    for name, changes in _THRESHOLDS.items() if heard.target else ():
-        assert heard.target
-        table = staged([Matcher(net.producing(**changes)) for net in nets], heard.target)
-        early, late = fit_of(table, fit_to=_DIVIDE), fit_of(table, fit_from=_DIVIDE)
-        whole = fit_of(table)
+    for name, changes in _THRESHOLDS.items() if given.child else ():
+        assert given.child
+        rows = evaluate([net.under(model.producing(**changes)) for net in nets], [given.child])
+        spans = Comparing(fit_to=_DIVIDE), Comparing(fit_from=_DIVIDE), None
+        early, late, whole = (model_fit(rows, span=span) for span in spans)
         found["falling_threshold"].append(
-            {"corpus": heard.corpus, "child": heard.name, "condition": name}
+            {"corpus": given.corpus, "child": given.heard.name, "condition": name}
             | {"early": early.get("rmse"), "late": late.get("rmse"), "rmse": whole.get("rmse")}
             | {"unreached": whole.get("unreached")}
         )
         if not changes:
-            found["figure_1"] += table.with_columns(target_child=pl.lit(heard.name)).to_dicts()
+            found["figure_1"] += side_by_side(rows).to_dicts()
     return found
 
 
@@ -176,13 +177,14 @@ def _beside_published(means: pl.DataFrame) -> pl.DataFrame:
 
 
 def replicate(
-    cases: list[Case], replicates: int, seed: int, jobs: int | None
+    children: list[Child], replicates: int, seed: int, jobs: int | None
 ) -> dict[str, pl.DataFrame]:
     """Each corpus is a study of its own. The published figures are for Dutch, at MLU 2.8."""
     corpora = defaultdict(list)
-    for case in cases:
-        corpora[(case.heard.lines["corpus"][0] or case.name).capitalize()].append(case)
-    tasks = [(each, replicates, seed) for name in corpora for each in _inputs(name, corpora[name])]
+    for child in children:
+        corpora[child.collection].append(child)
+    training = Training(seed=seed, replicates=replicates)
+    tasks = [(each, training) for name in corpora for each in _input_sets(name, corpora[name])]
     results = in_order(_simulate, tasks, jobs, "Simulating")
     tables = {
         name: frame(rows)

@@ -5,19 +5,20 @@ import logging
 import numpy as np
 import polars as pl
 
+from mosaic.corpus.inputs import Input
 from mosaic.errors import MosaicError
-from mosaic.experiments.cases import Case
-from mosaic.experiments.design import Design
-from mosaic.experiments.differences import near_two
-from mosaic.experiments.matching import Matcher
-from mosaic.experiments.outcomes import Row, describe, frame, tallies_of
-from mosaic.experiments.targets import Target
-from mosaic.experiments.verb_correlations import correlations
-from mosaic.languages.lexicon import Lexicon
-from mosaic.measures.finiteness import Finiteness
-from mosaic.measures.interface import figure
-from mosaic.measures.registry import available, lexical_measures
-from mosaic.measures.verbs import per_verb
+from mosaic.experiments.children import Child
+from mosaic.experiments.evaluate import evaluate
+from mosaic.experiments.settings import ChildSettings, Training
+from mosaic.experiments.statistics import frame, near_two
+from mosaic.experiments.trained import cohort_of
+from mosaic.learners.model import Model
+from mosaic.learners.registry import model_of
+from mosaic.measures.by_stage import StagedChild, stage_child
+from mosaic.measures.interface import Row, figure, tallies_of
+from mosaic.measures.per_verb import correlations, per_verb
+from mosaic.measures.registry import choose_measures
+from mosaic.measures.settings import Staging
 from mosaic.speech import Speech
 from mosaic.workers import in_order
 
@@ -35,66 +36,69 @@ PUBLISHED = {
     "Anais": (0.41,),
     "Lucia": (0.05,),
 }
-_RUNS = 30
+RUNS = 30
 """Well past MLU 2, on any input that is large enough to study."""
 _ORDER = ("en", "nl", "de", "fr", "es")
 
 
-def design_for(case: Case, seed: int, **options: object) -> Design:
-    marked = case.lexicon.language.third_singular is not None
-    settings = {"model": "both-edges", "third_singular": marked, "runs": _RUNS, "seed": seed}
-    return Design.of(settings | options)
+def model_for(child: Child, **settings: object) -> Model:
+    marked = bool(child.lexicon and child.lexicon.language.third_singular)
+    return model_of(None, {"model": "both-edges", "third_singular": marked, **settings})
 
 
-def _early_speech(target: Target) -> Speech | None:
-    near = near_two(np.array([stage.lengths.mean() for stage in target.stages]))
-    texts = [stage.texts() for stage, wanted in zip(target.stages, near, strict=True) if wanted]
-    return Speech.from_texts(pl.concat(texts)) if texts else None
+def _early_stage(child: StagedChild) -> StagedChild | None:
+    """The stages near MLU 2, as one."""
+    near = near_two(np.array(list(map(child.mlu, child.stages))))
+    parts = [stage for stage, wanted in zip(child.stages.values(), near, strict=True) if wanted]
+    if not parts:
+        return None
+    speech = Speech.from_texts(
+        pl.concat(each.texts() for each in parts), pl.concat(each.about for each in parts)
+    )
+    return stage_child(child.name, speech, child.measures, [], Staging(stages=1), 0, False)
 
 
-def _simulate(task: tuple[Design, Speech, Lexicon, Speech, int]) -> Row:
-    design, heard, lexicon, child, replicates = task
-    finiteness = Finiteness(lexicon)
-    row: Row = {"mlu": float(child.lengths.mean())}
-    row["child"] = figure(child, finiteness(child)["non_finite"])
-    matchers = [Matcher(design.train(heard, lexicon, r + 1)) for r in range(replicates)]
-    found = [
-        describe(matcher.development, match.moment, [finiteness])
-        for matcher in matchers
-        if (match := matcher.at(row["mlu"]))
-    ]
+def _simulate(task: tuple[Model, Input, Training, StagedChild]) -> Row:
+    model, heard, training, child = task
+    rows = evaluate(cohort_of(model, heard, training), [child]).filter(pl.col("part").is_null())
+    row: Row = {
+        "mlu": child.mlu(1),
+        "child": rows.filter(role="child", measure="non_finite")["value"][0],
+    }
     for name, column in (("non_finite", "model"), ("non_finite_3s", "model_marked")):
-        rates = pl.Series([each.get(name) for each in found], dtype=pl.Float64)
+        rates = rows.filter(role="learner", measure=name)["value"]
         row |= {column: rates.mean(), f"{column}_sd": rates.std()}
-    names = [name for name in ("final-verbs", "tensed") if name in available(lexicon)]
-    for name, tally in tallies_of(heard, lexical_measures(lexicon, names)).items():
-        row |= {} if name == "mlu" else {name: figure(heard, tally)}
-    own, compounds = per_verb(child, finiteness), per_verb(heard, finiteness)
+    lexicon, speech = child.measures[0].lexicon, heard.speech
+    for name, tally in tallies_of(
+        speech, choose_measures(lexicon, (), None, ["final-verbs", "tensed"])
+    ).items():
+        row |= {} if name == "mlu" else {name: figure(speech, tally)}
+    own, compounds = per_verb(child.stages[1], lexicon), per_verb(speech, lexicon)
     for name, fewest in (("r_all_verbs", 1), ("r_three_uses", 3)):
         row[name] = correlations(own, own, compounds, fewest)["r_child_input"]
     return row
 
 
 def replicate(
-    cases: list[Case], replicates: int, seed: int, jobs: int | None
+    children: list[Child], replicates: int, seed: int, jobs: int | None
 ) -> dict[str, pl.DataFrame]:
     """`child` and `model` share one coding: in English, overt third-singular subjects.
 
     The published English rates take in subjectless utterances, as only `model_marked` does.
     """
-    tasks, rows = [], []
-    for case in cases:
-        design = design_for(case, seed)
-        if child := _early_speech(case.target(design.settings)):
-            tasks.append((design, case.input, case.lexicon.covering(child), child, replicates))
-            published = PUBLISHED.get(case.name, ())
+    tasks, rows, training = [], [], Training(runs=RUNS, seed=seed, replicates=replicates)
+    for child in children:
+        model = model_for(child)
+        if early := _early_stage(child.staged(model, ChildSettings())):
+            tasks.append((model, child.input, training, early))
+            published = PUBLISHED.get(child.name, ())
             rows.append(
-                {"language": case.language, "target_child": case.name}
+                {"language": child.language, "target_child": child.name}
                 | {f"published_{name}": None for name in _FIGURES}
                 | {f"published_{name}": x for name, x in zip(_FIGURES, published, strict=False)}
             )
         else:
-            log.warning(f"{case.name} has no stage near MLU 2, and is left out.")
+            log.warning(f"{child.name} has no stage near MLU 2, and is left out.")
     if not tasks:
         raise MosaicError("No child here has a stage near MLU 2. Give younger children.")
     found = in_order(_simulate, tasks, jobs, "Simulating")

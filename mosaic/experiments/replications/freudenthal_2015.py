@@ -1,15 +1,20 @@
 """Freudenthal and colleagues (2015): defaulting to a verb's commonest form."""
 
+from dataclasses import replace
+from typing import Any
+
 import polars as pl
 
-from mosaic.experiments.cases import Case, pooled
-from mosaic.experiments.design import Design
-from mosaic.experiments.matching import Matcher
-from mosaic.experiments.outcomes import Row, describe, frame
-from mosaic.experiments.replications.freudenthal_2009 import design_for
-from mosaic.experiments.simulation import as_mosaic
-from mosaic.languages.lexicon import Lexicon
-from mosaic.measures.finiteness import Finiteness
+from mosaic.corpus.inputs import Input
+from mosaic.experiments.children import Child
+from mosaic.experiments.replications.freudenthal_2009 import RUNS, model_for
+from mosaic.experiments.replications.pooling import pooled
+from mosaic.experiments.settings import Training
+from mosaic.experiments.statistics import frame
+from mosaic.experiments.trained import cohort_of
+from mosaic.learners.model import Model
+from mosaic.measures.bilingual import measures_after
+from mosaic.measures.interface import Row
 from mosaic.speech import Speech
 from mosaic.workers import in_order
 
@@ -25,54 +30,60 @@ _MAIN_WINDOW = 2
 _MLU = 2.0
 
 
-def _simulate(task: tuple[Design, Speech, Lexicon, Speech, int]) -> list[Row]:
-    design, heard, lexicon, pool, replicates = task
-    rate = "non_finite_3s" if design.settings.third_singular else "non_finite"
-    rows = []
-    for replicate in range(1, replicates + 1):
-        own = as_mosaic(design.train(heard, lexicon, replicate))
-        match, pooled = Matcher(own).at(_MLU), own.counting_defaults_in(pool)
-        conditions = {"before": own, "own_counts": own.producing(defaulting=_MAIN_WINDOW)}
-        conditions |= {f"window_{b}": pooled.producing(defaulting=b) for b in _WINDOWS}
-        measures = [Finiteness(lexicon)]
+def _simulate(task: tuple[Model, Input, Training, Speech]) -> list[Row]:
+    """Every condition is taken at the moment when the model without defaulting has the MLU."""
+    model, heard, training, pool = task
+    rate, rows = "non_finite_3s" if model.marks_contexts else "non_finite", []
+    for own in cohort_of(model, heard, training):
+        net: Any = own.development
+        moment, counted = (
+            own.matcher.at(_MLU),
+            replace(own, development=net.counting_defaults_in(pool)),
+        )
+        conditions = {
+            "before": own,
+            "own_counts": own.under(model.producing(defaulting=_MAIN_WINDOW)),
+        }
+        conditions |= {
+            f"window_{b}": counted.under(model.producing(defaulting=b)) for b in _WINDOWS
+        }
         rows.append(
             {
-                name: describe(learner, match.moment, measures)[rate] if match else None
-                for name, learner in conditions.items()
+                name: moment and each.describe(moment, measures_after(heard))[rate]
+                for name, each in conditions.items()
             }
         )
     return rows
 
 
 def replicate(
-    cases: list[Case], replicates: int, seed: int, jobs: int | None
+    children: list[Child], replicates: int, seed: int, jobs: int | None
 ) -> dict[str, pl.DataFrame]:
     """The rate at MLU 2, without links or chunks, and with counts pooled within each language.
 
     English rates are in marked third-singular contexts. `own_counts` does without the pooling.
     """
     pools = {
-        language: pooled([case for case in cases if case.language == language])
-        for language in {case.language for case in cases}
+        language: pooled([child for child in children if child.language == language])
+        for language in {child.language for child in children}
     }
-    tasks = [
-        (
-            design_for(case, seed, links=0),
-            case.input,
-            case.lexicon.covering(pools[case.language]),
-            pools[case.language],
-            replicates,
+    training, tasks = Training(runs=RUNS, seed=seed, replicates=replicates), []
+    for child in children:
+        pool = pools[child.language]
+        lexicons = {
+            code: each and each.covering(pool) for code, each in child.input.lexicons.items()
+        }
+        tasks.append(
+            (model_for(child, links=0), replace(child.input, lexicons=lexicons), training, pool)
         )
-        for case in cases
-    ]
     results = in_order(_simulate, tasks, jobs, "Simulating")
     windows = pl.concat(
         frame(rows).select(
-            pl.lit(case.language).alias("language"),
-            pl.lit(case.name).alias("target_child"),
+            pl.lit(child.language).alias("language"),
+            pl.lit(child.name).alias("target_child"),
             pl.all().mean(),
         )
-        for case, rows in zip(cases, results, strict=True)
+        for child, rows in zip(children, results, strict=True)
     )
     published = pl.DataFrame(
         [(name, *rates) for name, rates in PUBLISHED.items()],

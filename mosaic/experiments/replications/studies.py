@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from mosaic.errors import MosaicError
-from mosaic.experiments.cases import find_cases, sources_of
-from mosaic.experiments.settings import STUDIES, Replicating
-from mosaic.files.folders import check_free, whole_folder, write_record
+from mosaic.experiments.children import find_children, sources_of
+from mosaic.experiments.replications.settings import STUDIES, Replicating
+from mosaic.files.folders import check_free
 from mosaic.files.reservations import reserving
-from mosaic.files.tables import write_csv
+from mosaic.files.tables import saving
 from mosaic.report.curves import SHARES, comparison_figure
 from mosaic.report.grids import bars
 from mosaic.report.page import Section, settings_table, write_page
@@ -45,19 +45,18 @@ def replicate(
     elif name == "nikolaus-2024":
         tables |= study.replicate(data, settings.models)
     else:
-        cases = find_cases(data, settings.child, need_child=name == "freudenthal-2009")
-        sources = sources_of(cases)
-        tables |= study.replicate(cases, settings.replicates, settings.seed, settings.jobs)
+        children = find_children(data, settings.child, need_speech=name == "freudenthal-2009")
+        sources = sources_of(children)
+        tables |= study.replicate(children, settings.replicates, settings.seed, settings.jobs)
     if out:
-        with whole_folder(Path(out), overwrite) as draft:
-            for title, table in tables.items():
-                write_csv(table, draft / f"{title}.csv")
+        record = {"study": name, "data": str(data), **settings.model_dump(mode="json")}
+        with saving(
+            out, overwrite, "replicate", FORMAT, {**record, "sources": sources}, tables
+        ) as draft:
             if name == "meylan-2017":
                 study.save_figures(tables, draft)
-            record = {"study": name, "data": str(data), **settings.model_dump(mode="json")}
             sections = [*_sections(tables), Section("Settings", tables=[settings_table(record)])]
             write_page(draft, STUDIES[name], sections)
-            write_record(draft, "replicate", FORMAT, {**record, "sources": sources})
     return tables
 
 

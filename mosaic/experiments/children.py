@@ -1,0 +1,141 @@
+"""A child, their input and their lexicon, found once."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mosaic.corpus.corpus import Corpus
+from mosaic.corpus.families import find_families
+from mosaic.corpus.inputs import Input, lexicons_of
+from mosaic.corpus.reading import Paths
+from mosaic.corpus.selection import Selection
+from mosaic.errors import MosaicError
+from mosaic.experiments.settings import ChildSettings
+from mosaic.languages.language import language_called
+from mosaic.languages.lexicon import Lexicon
+from mosaic.languages.settings import Coding
+from mosaic.learners.model import Model
+from mosaic.measures.by_stage import StagedChild, stage_child
+from mosaic.measures.hand_codes import with_hand_codes
+from mosaic.measures.interface import Measure, Windows
+from mosaic.measures.registry import choose_measures
+from mosaic.measures.settings import Staging
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Child:
+    """`corpus` has the child's own transcripts in one language, with everyone who speaks in them.
+
+    It is None for a child of whom only the input is known.
+    """
+
+    name: str
+    corpus: Corpus | None
+    input: Input
+    lexicon: Lexicon | None
+    collection: str = ""
+    """The corpus that its headers name, or the folder of its text file."""
+    sources: list[dict[str, Any]] = field(default_factory=list)
+    _staged: dict[object, StagedChild] = field(default_factory=dict)
+
+    @property
+    def language(self) -> str | None:
+        return self.lexicon.language.code if self.lexicon else None
+
+    def staged(
+        self,
+        model: Model,
+        settings: ChildSettings,
+        seed: int = 0,
+        defaults: Sequence[str] = ("finiteness",),
+        no_windows: str | None = None,
+    ) -> StagedChild:
+        """Scored on the speech that this model should be compared with. See `choose_measures`."""
+        key = (model.utterance_type, model.marks_contexts, settings, seed, defaults, no_windows)
+        if key in self._staged:
+            return self._staged[key]
+        assert self.corpus
+        selection = settings.selection.replace(target_child=())
+        speech = self.corpus.speech(selection, "child")
+        if settings.codes:
+            speech = with_hand_codes(speech, self.corpus, settings.codes)
+        if not len(speech := model.comparable(speech, self.lexicon)):
+            raise MosaicError(
+                f"{self.name} has no {model.utterance_type} to compare the model's with."
+            )
+        lexicon = self.lexicon and self.lexicon.covering(speech)
+        measures: list[Measure] = []
+        windows: list[Windows] = []
+        for measure in choose_measures(
+            lexicon, settings.measures, settings.given(), defaults, no_windows
+        ):
+            try:
+                windows += filter(None, [measure.windows(self.corpus, selection, seed)])
+                measures.append(measure)
+            except MosaicError as error:
+                if settings.measures and "all" not in settings.measures:
+                    raise
+                log.warning(f"A measure that needs windows is left out. {error}")
+        staging = Staging.take_from(settings.given())
+        self._staged[key] = stage_child(
+            self.name, speech, measures, windows, staging, seed, model.marks_contexts
+        )
+        return self._staged[key]
+
+
+def input_for(child: str, inputs: Mapping[str, Input]) -> Input:
+    """The child's own input, or the only one."""
+    if child in inputs or len(inputs) == 1:
+        return inputs.get(child) or next(iter(inputs.values()))
+    raise MosaicError(
+        f"No learner heard {child}'s input; there are learners for {', '.join(inputs)}. "
+        "Choose among those with --target-child, or train with --pool."
+    )
+
+
+def children_in(corpus: Corpus, selection: Selection, inputs: Mapping[str, Input]) -> list[Child]:
+    """Each chosen child, in the first language of their input that they speak."""
+    children, parts = [], corpus.by_child()
+    for name in corpus.select(selection, "child").children:
+        heard, own = input_for(name, inputs), parts[name]
+        spoken = own.lines.filter(switched=False)["language"].unique().to_list()
+        shared = [code for code in heard.languages if code in spoken or None in (code, *spoken)]
+        if not shared:
+            theirs, ours = (
+                file.code if (file := language_called(code)) else code
+                for code in (own.language, heard.languages[0])
+            )
+            raise MosaicError(
+                f"{name} speaks '{theirs}', but the model's language is '{ours}'. "
+                "Give a child who speaks the language of the input."
+            )
+        lexicon = heard.lexicons[shared[0]]
+        children.append(
+            Child(name, own.in_one_language(lexicon.language if lexicon else None), heard, lexicon)
+        )
+    return children
+
+
+def find_children(
+    paths: Paths, names: Sequence[str] = (), need_speech: bool = True, **reading: Any
+) -> list[Child]:
+    """As `find_families`. `reading` takes `child_from`, `skip` and the settings of `Coding`."""
+    coding, children = Coding.take_from(reading), []
+    for each in find_families(paths, names, need_speech, Selection(**reading), coding.language):
+        heard = Input(each.name, each.heard.speech(), lexicons_of(each.heard, Selection(), coding))
+        if heard.lexicon is None:
+            log.warning(f"{each.name} is left out, as mosaic cannot code their language.")
+            continue
+        own = each.said.in_one_language(heard.lexicon.language) if each.said else None
+        sources = each.heard.sources + (own.sources if own else [])
+        children.append(Child(each.name, own, heard, heard.lexicon, each.collection, sources))
+    if not children:
+        raise MosaicError("No child here speaks a language that mosaic can code. Give --language.")
+    return children
+
+
+def sources_of(children: Sequence[Child]) -> list[dict[str, Any]]:
+    return list({each["path"]: each for child in children for each in child.sources}.values())

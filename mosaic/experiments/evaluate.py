@@ -1,0 +1,127 @@
+"""The one loop: learners by children by measures, to tidy rows with counts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from mosaic.experiments.matching import TOLERANCE
+from mosaic.experiments.trained import Trained
+from mosaic.learners.streams import Purpose, stream
+from mosaic.measures.by_stage import StagedChild
+from mosaic.measures.interface import Measure, Row, Tally, counted, figure, tallies_of
+from mosaic.speech import Speech
+
+COLUMNS = {
+    **dict.fromkeys(["target_child", "role", "name", "part"], pl.String),
+    "replicate": pl.Int64,
+    "unit": pl.String,
+    "stage": pl.Int64,
+    "measure": pl.String,
+    **dict.fromkeys(["value", "k", "n", "low", "high"], pl.Float64),
+    "constrained": pl.Boolean,
+}
+"""`part` is empty for the whole of someone's speech, and else `rote` or `novel`."""
+_WIDEST_STEP = 0.35
+"""Of MLU, between the moments that are interpolated."""
+_EVERY_FEW_RUNS = 4
+
+
+@dataclass
+class Details:
+    """Collects the measures' further tables about the model, which heard this speech."""
+
+    heard: Speech
+    rng: np.random.Generator
+    tables: dict[str, list[Row]] = field(default_factory=dict)
+
+
+def evaluate(
+    learners: Iterable[Trained],
+    children: Sequence[StagedChild],
+    details: Details | None = None,
+    interpolate: bool = False,
+) -> pl.DataFrame:
+    """Each child's figures, and each learner's at the MLU of each of that child's stages.
+
+    With `details`, the model gets its controls too. To `interpolate` between a few moments is
+    much quicker than matching each stage, and near enough to search settings by.
+    """
+    own = {"role": "child", "name": "child"}
+    rows = [{"target_child": child.name, **own, **row} for child in children for row in child.rows]
+    for learner in learners:
+        closer = details if learner.name == "model" else None
+        for child in children:
+            speaker = learner.speaking(child.language)
+            found = (
+                _interpolated(speaker, child) if interpolate else _matched(speaker, child, closer)
+            )
+            labels = {"target_child": child.name, "role": learner.role, "name": learner.name}
+            rows += [{**labels, "replicate": learner.replicate, **row} for row in found]
+    return pl.DataFrame(rows, COLUMNS)
+
+
+def _matched(learner: Trained, child: StagedChild, details: Details | None) -> Iterator[Row]:
+    development, matcher = learner.development, learner.matcher
+    for number, stage in child.stages.items():
+        moment, speech = None, development.stand_in(stage)
+        if speech is None:
+            if (moment := matcher.at(child.mlu(number))) is None:
+                continue
+            speech = matcher.output(moment)
+        labels = {"unit": "stage", "stage": number}
+        yield from (labels | row for row in figures_of(learner, speech, moment, child.measures))
+        for measure in child.measures if details else ():
+            assert details
+            found = measure.details(stage, speech, details.heard, learner.replicate, details.rng)
+            for table, rows in found.items():
+                where = {"target_child": child.name, "stage": number}
+                details.tables.setdefault(table, []).extend(where | row for row in rows)
+    for windows in child.windows if learner.role == "learner" else ():
+        speakers = {learner.name: development, **learner.model.controls(development)}
+        rng = stream(learner.seed, learner.replicate, Purpose.SCORING)
+        yield from windows.learner_rows(speakers, matcher.at, rng, details is not None)
+
+
+def figures_of(
+    learner: Trained, speech: Speech, moment: int | None, measures: Sequence[Measure]
+) -> Iterator[Row]:
+    """Of a learner's speech at one moment. For the model, of its rote and novel parts too."""
+    tallies = tallies_of(speech, measures)
+    yield from ({"measure": name, **counted(speech, tally)} for name, tally in tallies.items())
+    if learner.name == "model" and (novel := tallies.pop("novel", None)):
+        for part, own in (("rote", np.logical_not(novel.value)), ("novel", novel.value)):
+            for name, (value, base) in tallies.items():
+                yield {
+                    "part": part,
+                    "measure": name,
+                    **counted(speech, Tally(value * own, base * own)),
+                }
+    if moment is not None:
+        yield {"measure": "run", "value": learner.matcher.run_of(moment)}
+        for name, marked, tally in learner.marked_tallies(moment, measures):
+            yield {"measure": name, **counted(marked, tally)}
+
+
+def _interpolated(learner: Trained, child: StagedChild) -> Iterator[Row]:
+    @cache
+    def at(moment: int) -> dict[str, float]:
+        output = learner.matcher.output(moment)
+        tallies = tallies_of(output, child.measures)
+        return {name: figure(output, tally) or 0.0 for name, tally in tallies.items()}
+
+    done, course = 0, [{"mlu": 1.0}]
+    waiting = list(learner.development.checkpoints[::-_EVERY_FEW_RUNS])
+    while waiting and course[-1]["mlu"] < max(map(child.mlu, child.stages)):
+        step = at(waiting[-1])["mlu"] - max(course[-1]["mlu"], 1)
+        if step > _WIDEST_STEP and waiting[-1] - done > 1:
+            waiting.append((done + waiting[-1]) // 2)
+        else:
+            course.append(at(done := waiting.pop()))
+    mlus = np.maximum.accumulate([each["mlu"] for each in course])
+    for number in (n for n in child.stages if child.mlu(n) <= mlus[-1] + TOLERANCE):
+        for name in course[-1]:
+            value = np.interp(child.mlu(number), mlus, [each.get(name, 0) for each in course])
+            yield {"unit": "stage", "stage": number, "measure": name, "value": float(value)}

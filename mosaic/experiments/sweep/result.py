@@ -1,0 +1,171 @@
+"""The tables of a finished sweep, and its folder."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import polars as pl
+
+from mosaic.errors import MosaicError
+from mosaic.experiments.evaluate import COLUMNS
+from mosaic.experiments.grid import Grid
+from mosaic.experiments.settings import Comparing
+from mosaic.experiments.statistics import (
+    fit_table,
+    fitted_figures,
+    frame,
+    over_learners,
+    side_by_side,
+)
+from mosaic.experiments.sweep.store import FORMAT
+from mosaic.experiments.sweep.tasks import TABLES, Part
+from mosaic.files.folders import RECORD, changed_files, read_record
+from mosaic.files.tables import saving, write_parquet
+from mosaic.measures.verb_classes import SHARES
+from mosaic.report.provenance import Provenance
+
+_FILES = {name: name for name in (*TABLES, "stages", "fit", "ranking")} | {"levels": "mlu"}
+_NO_OUTCOMES = ("mlu", "novel", "run", "tokens", "nouns", *SHARES)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Each table starts with the varied settings.
+
+    `runs` and `levels` are a training's. With a child, `rows` and `stages` are a comparison's
+    `rows` and `table`, `fit` has each child's RMSE, and `ranking` orders the conditions. Without
+    one those four are empty.
+    """
+
+    axes: list[str]
+    runs: pl.DataFrame
+    levels: pl.DataFrame
+    rows: pl.DataFrame
+    stages: pl.DataFrame
+    failures: pl.DataFrame
+    fit: pl.DataFrame
+    ranking: pl.DataFrame
+
+    def __repr__(self) -> str:
+        return f"<Sweep over {', '.join(self.axes)}: {len(self.runs):,} rows>"
+
+    @classmethod
+    def gathered(cls, grid: Grid, parts: Iterable[Part], comparing: Comparing) -> Self:
+        refused = [
+            {"condition": n, "error": each}
+            for n, each in grid.conditions()
+            if isinstance(each, str)
+        ]
+        found: dict[str, list[pl.DataFrame]] = {name: [] for name in _FILES}
+        found["failures"].append(pl.DataFrame(refused, {"condition": int, "error": str}))
+        for part in parts:
+            for name, rows in part.items():
+                if rows:
+                    found[name].append(
+                        pl.DataFrame(rows, {"condition": pl.Int64, **COLUMNS})
+                        if name == "rows"
+                        else frame(rows)
+                    )
+        if not found["runs"]:
+            raise MosaicError(
+                f"Every condition failed. The first: {_stacked(found['failures'])['error'][0]}"
+            )
+        if found["rows"]:  # each task brought the child's own
+            found["rows"] = [pl.concat(found["rows"]).unique(maintain_order=True)]
+            for (number,), own in found["rows"][0].group_by("condition", maintain_order=True):
+                found["stages"].append(side_by_side(own).with_columns(condition=number))
+                fit = fit_table(
+                    own.filter(pl.col("part").is_null()), comparing, 0, fitted_figures(own)
+                )
+                found["fit"] += (
+                    [fit.drop("source").with_columns(condition=number)] if len(fit) else []
+                )
+        tables = {name: _stacked(frames) for name, frames in found.items()}
+        tables["ranking"] = _ranking(tables["fit"], tables["stages"])
+        labels = grid.labels()
+        return cls(
+            list(grid.axes), **{name: _labelled(each, labels) for name, each in tables.items()}
+        )
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        record = read_record(folder, "sweep", FORMAT)
+        files = {name: f"{stem}.parquet" for name, stem in _FILES.items()}
+        if record["format"] == 1:  # which kept no rows
+            del files["rows"]
+        try:
+            axes = [name for name, _ in record["identity"]["axes"]]
+            damaged = changed_files(folder, record, files.values())
+        except (KeyError, TypeError, ValueError):
+            damaged = [folder / RECORD]
+        if damaged:
+            raise MosaicError(f"{damaged[0]} is missing or damaged. Sweep again, with --overwrite.")
+        tables = {
+            name: pl.read_parquet((folder / each).read_bytes()) for name, each in files.items()
+        }
+        return cls(axes, **{"rows": pl.DataFrame()} | tables)
+
+    def means(self) -> pl.DataFrame:
+        """`levels`, as means over the learners."""
+        return over_learners(
+            self.levels, list(dict.fromkeys([*self.axes, "target_child", "target_mlu"]))
+        )
+
+    def write(
+        self, folder: Path, overwrite: bool, about: Provenance, record: dict[str, Any]
+    ) -> None:
+        from mosaic.report.sweep import write_sweep_report
+
+        tables = {stem: getattr(self, name) for name, stem in _FILES.items()}
+        filled = {stem: table for stem, table in tables.items() if len(table)}
+        with saving(folder, overwrite, "sweep", FORMAT, record, filled) as draft:
+            for stem, table in tables.items():
+                write_parquet(table, draft / f"{stem}.parquet")
+            varied = {f"varied: {name}": values for name, values in record["identity"]["axes"]}
+            sentence = f"That is the first condition; we varied {', '.join(self.axes)}."
+            write_sweep_report(
+                draft, self.axes, tables, self.means(), about.adding([], varied, [sentence])
+            )
+
+
+def _stacked(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(frames, how="diagonal_relaxed") if frames else pl.DataFrame()
+
+
+def _labelled(table: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    """Where `links` is varied it names the setting, and the net's own count is `link_count`."""
+    if not table.width:
+        return table
+    if "links" in labels and "links" in table:
+        table = table.rename({"links": "link_count"})
+    axes = [name for name in labels.columns if name != "condition"]
+    table = table.rename({name: f"{name}_found" for name in axes if name in table})
+    order = "rank" if "rank" in table else "condition"
+    table = table.join(labels, on="condition", maintain_order="left").sort(
+        order, maintain_order=True
+    )
+    return table.select(*axes, pl.exclude(*axes, "condition"), "condition")
+
+
+def _ranking(fit: pl.DataFrame, stages: pl.DataFrame) -> pl.DataFrame:
+    if stages.is_empty():
+        return pl.DataFrame()
+    measure = pl.col("measure")
+    table = stages.group_by("condition", maintain_order=True).agg(
+        unreached=(~pl.col("reached").filter(measure == "mlu")).sum().cast(pl.Int64),
+        **{
+            f"{whose}_{name}": pl.col(whose).filter(measure == name).mean()
+            for name in stages["measure"].unique(maintain_order=True)
+            if name not in _NO_OUTCOMES
+            for whose in ("child", "model")
+            if stages.filter(measure=name)[whose].count()
+        },
+    )
+    if fit.is_empty():
+        return table
+    errors = fit.group_by("condition").agg(pl.col("rmse").mean(), pl.col("miss_at_2").mean())
+    table = errors.join(table, on="condition").sort(
+        "unreached", "rmse", "condition", nulls_last=True
+    )
+    return table.with_row_index("rank", 1)

@@ -1,0 +1,69 @@
+"""One piece of a sweep's work: a trained learner, and some of the conditions that share it."""
+
+from dataclasses import dataclass
+
+from mosaic import progress
+from mosaic.corpus.inputs import Input
+from mosaic.errors import MosaicError
+from mosaic.experiments.evaluate import evaluate
+from mosaic.experiments.grid import Condition
+from mosaic.experiments.settings import MLU_LEVELS
+from mosaic.experiments.trained import Trained
+from mosaic.measures.by_stage import StagedChild
+from mosaic.measures.interface import Measure, Row
+
+TABLES = ("runs", "levels", "rows", "failures")
+Part = dict[str, list[Row]]
+
+last_trained: dict[str, Trained] = {}
+"""A worker keeps its latest learner for the next task that shares it."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """`training` is the same for tasks that share a learner. Each condition has its children."""
+
+    name: str
+    training: str
+    input: Input
+    replicate: int
+    measures: list[Measure]
+    conditions: list[tuple[Condition, list[StagedChild]]]
+
+
+def perform(task: Task) -> Part:
+    part: Part = {table: [] for table in TABLES}
+    with progress.shown_by(None):
+        for condition, children in task.conditions:
+            try:
+                found = _score(task, condition, children)
+            except Exception as error:  # whatever it is, the other conditions must go on
+                cause = (
+                    error if isinstance(error, MosaicError) else f"{type(error).__name__}: {error}"
+                )
+                found = {
+                    "failures": [
+                        {
+                            "target_child": task.input.name,
+                            "replicate": task.replicate,
+                            "error": str(cause),
+                        }
+                    ]
+                }
+            for table, rows in found.items():
+                part[table] += [{"condition": condition.number, **row} for row in rows]
+    return part
+
+
+def _score(task: Task, condition: Condition, children: list[StagedChild]) -> Part:
+    if task.training not in last_trained:
+        last_trained.clear()
+        last_trained[task.training] = Trained.of(
+            condition.model, task.input, condition.training, task.replicate
+        )
+    learner = last_trained[task.training].under(condition.model)
+    return {
+        "rows": evaluate([learner], children).to_dicts(),
+        "runs": learner.run_rows(task.measures),
+        "levels": learner.mlu_rows(MLU_LEVELS, task.measures),
+    }

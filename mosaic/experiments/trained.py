@@ -1,0 +1,139 @@
+"""One trained learner, and the figures of its own development."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Self
+
+import numpy as np
+
+from mosaic.corpus.inputs import Input
+from mosaic.experiments.matching import Matcher
+from mosaic.experiments.settings import Training
+from mosaic.learners.development import Development
+from mosaic.learners.model import Model
+from mosaic.measures.interface import (
+    Measure,
+    Row,
+    Tally,
+    figure,
+    sampling_error,
+    tallies_of,
+    total,
+    total_error,
+)
+from mosaic.measures.verb_classes import SHARES
+from mosaic.report.provenance import Provenance
+from mosaic.speech import Speech
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """`role` is learner or baseline, and `name` is what tables call it."""
+
+    model: Model
+    development: Development
+    input: Input
+    seed: int
+    replicate: int
+    name: str = "model"
+    role: str = "learner"
+    language: str | None = None
+    """The one in which a learner that heard several is compared."""
+
+    @classmethod
+    def of(cls, model: Model, heard: Input, training: Training, replicate: int = 1) -> Self:
+        learner = model.train(heard.speech, heard.lexicon, training.runs, training.seed, replicate)
+        return cls(model, learner, heard, training.seed, replicate)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        part = partial(self.input.part_in, self.language) if self.language else None
+        return Matcher(self.development, part)
+
+    def under(self, model: Model) -> Self:
+        """As `model` would be, if its training settings are the same."""
+        return replace(self, model=model, development=model.adopt(self.development))
+
+    def speaking(self, language: str | None) -> Self:
+        return replace(self, language=language) if self.input.is_mixed else self
+
+    def marked_tallies(
+        self, moment: int, measures: Iterable[Measure]
+    ) -> list[tuple[str, Speech, Tally]]:
+        if (output := self.model.marked_output(self.development, moment)) is None:
+            return []
+        return [
+            (name, output, tally)
+            for each in measures
+            for name, tally in each.in_marked_contexts(output).items()
+        ]
+
+    def describe(self, moment: int, measures: Sequence[Measure]) -> Row:
+        """Each figure, and the standard error that sampling the output adds to it."""
+        output = self.development.output(moment)
+        everything, tallies = np.ones(len(output)), tallies_of(output, measures)
+        row: Row = {**self.development.counts(moment), "utterances": total(output, everything)}
+        row |= dict.fromkeys(["mlu", "novel", *SHARES])
+        errors: Row = {"utterances_se": total_error(output, everything)}
+        found = [(name, output, tally) for name, tally in tallies.items()]
+        for name, speech, tally in found + self.marked_tallies(moment, measures):
+            row[name], errors[f"{name}_se"] = figure(speech, tally), sampling_error(speech, tally)
+        row["verbal"] = (
+            total(output, tallies["non_finite"].base) if "non_finite" in tallies else None
+        )
+        return {**row, "exact": not output.sampled, **errors}
+
+    def run_rows(self, measures: Sequence[Measure]) -> list[Row]:
+        return [
+            {**self._labels, "run": run, **self.describe(moment, measures)}
+            for run, moment in enumerate(self.development.checkpoints, 1)
+        ]
+
+    def mlu_rows(self, levels: Iterable[float], measures: Sequence[Measure]) -> list[Row]:
+        """A level that the output never has keeps its row, with `reached` false and no figures."""
+        return [
+            {**self._labels, "target_mlu": float(level), "reached": moment is not None}
+            | (
+                dict.fromkeys(["run", "mlu", "novel", *SHARES])
+                if moment is None
+                else {"run": self.matcher.run_of(moment), **self.describe(moment, measures)}
+            )
+            for level, moment in ((level, self.matcher.at(level)) for level in levels)
+        ]
+
+    @property
+    def _labels(self) -> Row:
+        return {"target_child": self.input.name, "replicate": self.replicate}
+
+
+def cohort_of(model: Model, heard: Input, training: Training) -> list[Trained]:
+    return [Trained.of(model, heard, training, n + 1) for n in range(training.replicates)]
+
+
+def record_of(model: Model, training: Training) -> dict[str, Any]:
+    """A model and its training, for a result's record."""
+    return {"training": training.model_dump(mode="json"), "settings": model.settings}
+
+
+def methods_of(
+    model: Model,
+    training: Training,
+    origin: Mapping[str, Any],
+    inputs: Iterable[Input],
+    measures: Iterable[Measure],
+) -> Provenance:
+    """What a report says of how its figures came about."""
+    cohort = (
+        f"{training.replicates} learner{'s' * (training.replicates > 1)} (seed {training.seed})"
+    )
+    runs = "" if training.runs == "auto" else f" for {training.runs} runs"
+    sizes = ", ".join(f"{each.name}, {len(each.speech):,}" for each in inputs)
+    sentences = [
+        *model.methods(),
+        f"For each input we trained {cohort}{runs}.",
+        f"Input, in utterances: {sizes}.",
+        *dict.fromkeys(measure.methods() for measure in measures),
+    ]
+    settings = [*record_of(model, training).values(), origin["selection"], origin["coding"]]
+    return Provenance(origin["sources"], settings, sentences)

@@ -1,0 +1,1 @@
+"""What learns from child-directed speech: MOSAIC, its rivals and the baselines."""

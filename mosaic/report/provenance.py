@@ -1,0 +1,29 @@
+"""How a result came about, as a report tells it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """The inputs with their hashes, groups of settings, and the sentences of the methods."""
+
+    sources: Sequence[Mapping[str, Any]]
+    settings: Sequence[Mapping[str, Any]]
+    sentences: Sequence[str]
+
+    @property
+    def invented(self) -> bool:
+        return any(source.get("invented") for source in self.sources)
+
+    def adding(
+        self,
+        sources: Sequence[Mapping[str, Any]],
+        settings: Mapping[str, Any],
+        sentences: Sequence[str],
+    ) -> Self:
+        new = [each for each in sources if each not in self.sources]
+        return type(self)(
+            [*self.sources, *new], [*self.settings, settings], [*self.sentences, *sentences]
+        )
