@@ -28,6 +28,7 @@ from mosaic.experiments.trained import methods_of
 from mosaic.keywords import SweepKeywords
 from mosaic.languages.settings import Coding
 from mosaic.learners.registry import Learner
+from mosaic.measures.bilingual import measures_after
 from mosaic.settings import names_in
 from mosaic.workers import completed, cores
 
@@ -136,8 +137,11 @@ def _plan(
         conditions.sort(key=lambda each: each.model.rank)
         inputs, children = heard(conditions[0].selection, conditions[0].training.pool)
         for place, speech in enumerate(inputs):
-            measures = speech.measures(
-                settings.measures, settings.given(), with_child=bool(children)
+            measures = measures_after(
+                speech,
+                settings.measures,
+                settings.given(),
+                None if children else "it needs --child",
             )
             paired = [
                 (
