@@ -10,12 +10,12 @@ from contextlib import redirect_stdout
 
 import numpy as np
 import polars as pl
-from mosaic.learners.mosaic.learners.mosaic import Mosaic
 
 from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
 from mosaic.determiners.measure import DeterminerComparison
 from mosaic.experiments.matching import Matcher
+from mosaic.learners.mosaic.learner import Mosaic
 from mosaic.learners.mosaic.settings import ModelSettings
 
 RUNS = 30

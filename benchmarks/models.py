@@ -9,9 +9,9 @@ from typing import Any
 import polars as pl
 
 from mosaic.experiments.children import Child, find_children
+from mosaic.experiments.closeness import model_fit, over_languages
 from mosaic.experiments.evaluate import evaluate
 from mosaic.experiments.settings import ChildSettings, Training
-from mosaic.experiments.statistics import model_fit, over_languages
 from mosaic.experiments.trained import cohort_of
 from mosaic.learners.registry import model_of
 from mosaic.workers import in_order

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from mosaic.learners.mosaic.learners.mosaic import Mosaic
 
 import mosaic
 from benchmarks.timing import best_time, command, python
+from mosaic.learners.mosaic.learner import Mosaic
 from mosaic.learners.mosaic.settings import ModelSettings
 from tests.learners.oracle import Oracle
 

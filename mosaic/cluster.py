@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
+from pkgutil import resolve_name
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ WAIT_FOR_WORKERS = 45
 WAIT_FOR_ANSWER = 10
 """In seconds."""
 _QUEUE = 512
+_VERSION = "mosaic.version:__version__"
 _RESUME = "The same command then goes on from here."
 
 
@@ -57,7 +58,7 @@ class _Watch:
         """A worker that cannot import a task drops it without a word."""
         if not workers:
             return
-        found = self.client.run(version, "mosaic-childes", workers=[*workers], on_error="return")
+        found = self.client.run(resolve_name, _VERSION, workers=[*workers], on_error="return")
         for worker, answer in found.items():
             if not isinstance(answer, OSError):  # it has just left
                 _require_mosaic(f"worker at {worker}", answer)
@@ -83,7 +84,7 @@ def cluster_at(address: str) -> Iterator[Pool]:
     try:
         found = None
         with suppress(ImportError):
-            found = client.run_on_scheduler(version, "mosaic-childes")
+            found = client.run_on_scheduler(resolve_name, _VERSION)
         _require_mosaic(f"scheduler at {address}", found)
         (check := _Watch(client, address))()
         yield Pool(client.get_executor(pure=False), _QUEUE, check)

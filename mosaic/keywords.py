@@ -24,7 +24,18 @@ class SelectionKeywords(_Reading, total=False):
     leave_out: Names
 
 
-class _Coding(TypedDict, total=False):
+class _Conventions(TypedDict, total=False):
+    conventions: Literal["default", "2003", "2005", "2009", "2015"]
+    main_verb: bool | None
+    subjects: Literal["overt", "pronoun", "optional"]
+    progressives: Literal["non-finite", "left-out"]
+    plurals: Literal["non-finite", "finite", "left-out"]
+    imperatives: Literal["finite", "left-out"]
+    vocatives: Literal["subjects", "left-out"]
+    marked_infinitives: Literal["non-finite", "left-out"]
+
+
+class _Coding(_Conventions, total=False):
     language: str | Path | None
     lexicon: str | Path | None
     lexicon_from: str | Path | Sequence[str | Path]
@@ -122,7 +133,9 @@ class TrainKeywords(SpeechKeywords, _Training, total=False):
     pool: bool | None
 
 
-class CompareKeywords(SelectionKeywords, _Measuring, _Determiners, ProductionKeywords, total=False):
+class CompareKeywords(
+    SelectionKeywords, _Conventions, _Measuring, _Determiners, ProductionKeywords, total=False
+):
     fit_from: float
     fit_to: float
 

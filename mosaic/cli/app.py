@@ -27,6 +27,7 @@ COMMANDS = {
     "extract": "Print cleaned utterances.",
     "score": "Score speech for MLU and finiteness.",
     "lexicon": "Write the table of word forms.",
+    "finiteness": "Check the coding of finiteness by hand.",
     "determiners": "Estimate determiner productivity.",
     "grammaticality": "Label English utterances as grammatical or not.",
     "replicate": "Repeat a published study.",

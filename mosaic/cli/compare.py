@@ -19,6 +19,7 @@ from mosaic.corpus.selection import Selection
 from mosaic.determiners.settings import Determiners
 from mosaic.errors import MosaicError
 from mosaic.experiments.settings import Comparing
+from mosaic.languages.settings import Conventions
 from mosaic.learners.mosaic.settings import Production
 from mosaic.measures.settings import Staging
 
@@ -28,8 +29,9 @@ app = typer.Typer()
 @app.command("compare")
 @with_settings(Production, "Production (by default, as in training)")
 @with_settings(Determiners, "Determiners", without=("filter", "interval"))
+@with_settings(Conventions, "Coding (by default, as in training)")
 @with_settings(Selection, "The child's speech")
-@with_settings(Staging, "Stages (by default, up to 20 slices of 500 utterances or more)")
+@with_settings(Staging, "Stages (by default, up to 20 slices with equally much to count)")
 @with_settings(Comparing, "Measures")
 def compare(
     folder: ResultArgument,
@@ -46,6 +48,9 @@ def compare(
     past_only: Annotated[
         bool, typer.Option("--past-only", help="Train anew on what came before each stage.")
     ] = False,
+    each_convention: Annotated[
+        bool, typer.Option("--each-convention", help="Add the rates and fit under each convention.")
+    ] = False,
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     style: FormatOption = "table",
@@ -58,7 +63,14 @@ def compare(
     import mosaic
     from mosaic.cli.tables import print_comparison
 
-    comparison = mosaic.compare(folder, child, rivals=rival or (), past_only=past_only, **options)
+    comparison = mosaic.compare(
+        folder,
+        child,
+        rivals=rival or (),
+        past_only=past_only,
+        each_convention=each_convention,
+        **options,
+    )
     comparison.save(out, overwrite)
-    print_comparison(comparison.table, comparison.fit, style)
+    print_comparison(comparison, style)
     say(f"Saved in {out}; open report.html there.")

@@ -26,7 +26,7 @@ def demo(
     model = mosaic.train(f"example:{language}", replicates=3)
     comparison = mosaic.compare(model, f"example:{language}-child", stages=8)
     comparison.save(out, overwrite)
-    print_comparison(comparison.table, comparison.fit, style)
+    print_comparison(comparison, style)
     say(
         f"Open {out / 'report.html'}. With a real corpus, the same two steps are:\n"
         "  mosaic train --input CORPUS.zip --replicates 3 --out model\n"

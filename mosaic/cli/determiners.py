@@ -8,7 +8,7 @@ import typer
 from mosaic.cli.options import FormatOption, Options, OutOption, OverwriteOption, with_settings
 from mosaic.corpus.selection import Selection
 from mosaic.determiners.settings import Determiners, Table
-from mosaic.languages.settings import Coding
+from mosaic.languages.settings import Coding, Conventions
 
 app = typer.Typer()
 
@@ -21,7 +21,7 @@ _ON_SCREEN = {
 
 
 @app.command("determiners")
-@with_settings(Coding, "Language")
+@with_settings(Coding, "Language", Conventions.model_fields)
 @with_settings(Selection, "Selection", ("speaker", "leave_out"), {"target_child": "--child"})
 @with_settings(Determiners, "Analysis")
 def determiners(

@@ -9,12 +9,12 @@ import typer
 from mosaic.cli.options import (
     FormatOption,
     Options,
-    OutFileOption,
     OutOption,
     OverwriteOption,
     PathsArgument,
     with_settings,
 )
+from mosaic.cli.sheets import add_sheet_commands
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
 from mosaic.files.folders import check_free
@@ -170,48 +170,4 @@ def evaluate(
     print_table(tables["curve" if curve else table], style)
 
 
-@app.command("sheet")
-@_selecting
-def sheet(
-    options: Options,
-    out: Annotated[Path, _option("Folder for sheet.csv and key.csv.", "DIR")],
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH...]")] = None,
-    net: Annotated[Path | None, _option("Add the output of this trained MOSAIC.", "DIR")] = None,
-    mlu: Annotated[float | None, _option("Take its output at this MLU.", "X")] = None,
-    size: Annotated[int, _option("Utterances from each of the two.", "N", min=1)] = 200,
-    seed: Annotated[int, _option("Seed of the sample.", "N", min=0)] = 0,
-    model: Model = None,
-    language: Language = None,
-    overwrite: OverwriteOption = False,
-) -> None:
-    """Write a blind coding sheet of a child's utterances, a model's, or both."""
-    import numpy as np
-
-    import mosaic
-    from mosaic.corpus.reading import corpus_of
-    from mosaic.grammaticality.sheets import coding_sheet
-
-    if mlu is not None and not net:
-        raise MosaicError("--mlu chooses a model's output. Add --net DIR.")
-    check_free(out, overwrite)
-    selection = Selection(**options)
-    corpus = corpus_of(paths, selection) if paths else None
-    output = mosaic.load(net).output(mlu=mlu) if net else None
-    settings = {"size": size, "selection": selection, "model": model, "language": language}
-    tables = coding_sheet(corpus, output, rng=np.random.default_rng(seed), **settings)  # type: ignore[arg-type]
-    record = {**settings, "selection": selection.given(), "seed": seed, "net": net, "mlu": mlu}
-    _save(out, overwrite, "sheet", {**record, "sources": corpus and corpus.sources}, tables, {})
-
-
-@app.command("agreement")
-def agreement(
-    sheets: Annotated[list[Path], typer.Argument(help="Filled-in sheets, and perhaps their key.")],
-    out: OutFileOption = None,
-    overwrite: OverwriteOption = False,
-    style: FormatOption = "table",
-) -> None:
-    """Read coding sheets back: ordinal alpha and kappa."""
-    from mosaic.cli.tables import Output
-    from mosaic.grammaticality.sheets import agreement as agreement_of
-
-    Output(style, out, overwrite, sheets).table(agreement_of(sheets))
+add_sheet_commands(app, "grammaticality")

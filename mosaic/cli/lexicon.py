@@ -11,13 +11,13 @@ from mosaic.cli.options import (
     with_settings,
 )
 from mosaic.corpus.selection import Selection
-from mosaic.languages.settings import Coding
+from mosaic.languages.settings import Coding, Conventions
 
 app = typer.Typer()
 
 
 @app.command("lexicon")
-@with_settings(Coding, "Coding")
+@with_settings(Coding, "Coding", Conventions.model_fields)
 @with_settings(Selection, "Selection", flags={"target_child": "--child"})
 def lexicon(
     paths: PathsArgument,

@@ -36,6 +36,9 @@ def score(
     verbs: Annotated[
         bool, typer.Option("--per-verb", help="List every verb with its shares.")
     ] = False,
+    conventions: Annotated[
+        bool, typer.Option("--each-convention", help="List the shares under each convention.")
+    ] = False,
     out: OutFileOption = None,
     overwrite: OverwriteOption = False,
     style: FormatOption = "table",
@@ -44,10 +47,13 @@ def score(
     from mosaic.cli.tables import Output
     from mosaic.measures import scoring as calls
 
-    if each and verbs:
-        raise MosaicError("--each and --per-verb are different tables. Ask for one at a time.")
+    asked = {calls.score_each: each, calls.score_verbs: verbs, calls.score_conventions: conventions}
+    if sum(asked.values()) > 1:
+        raise MosaicError(
+            "--each, --per-verb and --each-convention are different tables. Ask for one."
+        )
     output = Output(style, out, overwrite, [*paths, options.get("codes"), options.get("lexicon")])
-    call = calls.score_each if each else calls.score_verbs if verbs else calls.score
+    call = next((function for function, wanted in asked.items() if wanted), calls.score)
     table = call(paths, **options)
     hidden = [
         name for name in ("age_months", "speaker") if name in table and not table[name].count()

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, TextIO
+from typing import TYPE_CHECKING, Literal, TextIO
 
 import polars as pl
 from rich.cells import cell_len
@@ -15,7 +15,9 @@ from mosaic.files.cells import cell_text
 from mosaic.files.folders import check_file, whole_file
 from mosaic.files.hand_work import keep_if_hand_made
 from mosaic.files.tables import csv_text
-from mosaic.report.screen import comparison_summary
+
+if TYPE_CHECKING:
+    from mosaic.experiments.compare import Comparison
 
 Style = TableFormat | Literal["lines"]
 _BY_SUFFIX: dict[str, Style] = {".csv": "csv", ".json": "json"}
@@ -56,9 +58,16 @@ def print_tables(main: pl.DataFrame, style: TableFormat, shown: Mapping[str, pl.
         say(text)
 
 
-def print_comparison(table: pl.DataFrame, fit: pl.DataFrame, style: TableFormat) -> None:
-    shown = {"": comparison_summary(table)} | ({"Fit, as RMSE": fit} if len(fit) else {})
-    print_tables(table, style, shown)
+def print_comparison(comparison: "Comparison", style: TableFormat) -> None:
+    """On screen, the answer. The whole table is for --format csv, and in the folder."""
+    shown = {"": comparison.bands}
+    if "conventions" in comparison.details:
+        shown["The non-finite share and the fit, under each convention"] = comparison.details[
+            "conventions"
+        ]
+    print_tables(comparison.table, style, shown)
+    for sentence in ["", *comparison.verdicts]:
+        (print if style == "table" else say)(sentence)
 
 
 def _write_blocks(blocks: Iterable[pl.DataFrame], style: Style, stream: TextIO) -> None:

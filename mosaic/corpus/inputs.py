@@ -11,7 +11,7 @@ from mosaic.corpus.lexicons import lexicons_by_language
 from mosaic.corpus.selection import Selection
 from mosaic.languages.bilingual import LanguageGuesser
 from mosaic.languages.lexicon import Lexicon
-from mosaic.languages.settings import Coding
+from mosaic.languages.settings import Coding, Conventions
 from mosaic.speech import Speech
 
 POOLED = "pooled"
@@ -79,4 +79,5 @@ def origin_of(corpus: Corpus, selection: Selection, coding: Coding) -> dict[str,
         "language": coding.language or corpus.language,
         "selection": selection.model_dump(mode="json"),
         "coding": coding.model_dump(mode="json"),
+        "conventions": Conventions.take_from(coding.given()).given(),
     }

@@ -16,7 +16,7 @@ from mosaic.languages.building import Capitals, rows_by_capitals
 from mosaic.languages.detection import detect_language
 from mosaic.languages.language import Language, find_language, language_called, shipped_languages
 from mosaic.languages.lexicon import Lexicon, build_lexicon, read_lexicon
-from mosaic.languages.settings import Coding
+from mosaic.languages.settings import Coding, Conventions
 from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
@@ -136,7 +136,7 @@ def lexicon_for(corpus: Corpus, speech: Speech, coding: Coding | None = None) ->
             log.warning(
                 "That is few. Check that the speech is %s, and see `mosaic lexicon`.", language.name
             )
-    return lexicon
+    return lexicon.under(coding.given())
 
 
 def _has_all(lexicon: Lexicon, speech: Speech) -> bool:
@@ -167,7 +167,7 @@ def lexicons_by_language(
         code: lexicon_for(
             replace(corpus, lines=corpus.lines.filter(pl.col("language").eq_missing(code))),
             speech.take(languages.eq_missing(code).to_numpy()),
-            coding if code == main else Coding(),
+            coding if code == main else Coding(**Conventions.take_from(coding.given()).given()),
         )
         for code in sorted(codes, key=lambda code: code != main)
     }

@@ -66,12 +66,12 @@ class Child:
             raise MosaicError(
                 f"{self.name} has no {model.utterance_type} to compare the model's with."
             )
-        lexicon = self.lexicon and self.lexicon.covering(speech)
+        lexicon = self.lexicon and self.lexicon.covering(speech).under(settings.given())
+        # In marked contexts the codes are the child's alone: see `by_stage`.
+        options = settings.given() | ({"codes": None} if model.marks_contexts else {})
         measures: list[Measure] = []
         windows: list[Windows] = []
-        for measure in choose_measures(
-            lexicon, settings.measures, settings.given(), defaults, no_windows
-        ):
+        for measure in choose_measures(lexicon, settings.measures, options, defaults, no_windows):
             try:
                 windows += filter(None, [measure.windows(self.corpus, selection, seed)])
                 measures.append(measure)
@@ -81,7 +81,7 @@ class Child:
                 log.warning(f"A measure that needs windows is left out. {error}")
         staging = Staging.take_from(settings.given())
         self._staged[key] = stage_child(
-            self.name, speech, measures, windows, staging, seed, model.marks_contexts
+            self.name, speech, measures, windows, staging, model.marks_contexts
         )
         return self._staged[key]
 

@@ -14,18 +14,11 @@ from mosaic.corpus.inputs import Input
 from mosaic.corpus.reading import Paths, corpus_of
 from mosaic.errors import MosaicError
 from mosaic.experiments.children import Child, children_in, input_for
+from mosaic.experiments.closeness import differences, fit_table, fitted_figures, overall
 from mosaic.experiments.evaluate import Details, evaluate
-from mosaic.experiments.matching import TOLERANCE
 from mosaic.experiments.results import simulation_of
 from mosaic.experiments.settings import ChildSettings
-from mosaic.experiments.statistics import (
-    KEYS,
-    OWN_COLUMNS,
-    fit_table,
-    fitted_figures,
-    frame,
-    side_by_side,
-)
+from mosaic.experiments.statistics import RESERVED, by_band, frame, side_by_side
 from mosaic.experiments.train import Simulation
 from mosaic.experiments.trained import Trained, methods_of, record_of
 from mosaic.files.folders import is_result
@@ -37,9 +30,11 @@ from mosaic.learners.registry import BASELINES, Learner, model_of
 from mosaic.learners.streams import Purpose, stream
 from mosaic.measures.by_stage import StagedChild
 from mosaic.measures.checks import Checks
-from mosaic.measures.interface import Row
+from mosaic.measures.finiteness import Finiteness
+from mosaic.measures.interface import Measure, Row
 from mosaic.measures.registry import COMPARED_BY_DEFAULT
 from mosaic.report.provenance import Provenance
+from mosaic.report.sentences import matching_sentences, verdict
 from mosaic.settings import names_in
 from mosaic.speech import Speech
 
@@ -47,20 +42,20 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 Rival = Learner | Simulation | Path
-_TAKEN = {*KEYS, *OWN_COLUMNS, *BASELINES, "rote", "novel", "copier", "no_links"}
-"""Columns of the table, which no rival may share."""
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`table` sets child and model side by side, and `fit` has the RMSEs.
+    """`table` sets child and model side by side, and `bands` sums that up by MLU.
 
-    Both are made from `rows`, which holds everyone's own figures with their counts. `details` has
-    those of the tables `stages`, `verbs`, `lengths` and `samples` that apply.
+    `fit` has the RMSEs, and `differences` compares them in pairs. All are made from `rows`, which
+    holds everyone's own figures with their counts. `details` has those of the tables `stages`,
+    `verbs`, `lengths`, `samples` and `conventions` that apply.
     """
 
     table: pl.DataFrame
     fit: pl.DataFrame
+    differences: pl.DataFrame
     rows: pl.DataFrame
     details: dict[str, pl.DataFrame]
     provenance: Provenance
@@ -70,13 +65,34 @@ class Comparison:
         children = self.table["target_child"].unique(maintain_order=True)
         return f"<Comparison with {', '.join(children)}>\n{self.fit}"
 
+    @property
+    def bands(self) -> pl.DataFrame:
+        return by_band(self.table)
+
+    @property
+    def verdicts(self) -> list[str]:
+        """For each measure, whether the model is nearer to the child than its baseline is."""
+        pairs = overall(self.differences).filter(
+            pl.col("other").is_in(["length_matched", "copier"]), source="model"
+        )
+        return [verdict(row) for row in pairs.to_dicts()]
+
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write the tables, the figures and the report."""
         from mosaic.report.comparison import write_comparison_report
 
-        tables = {"comparison": self.table, "fit": self.fit, "learners": self.rows, **self.details}
+        tables = {
+            "comparison": self.table,
+            "fit": self.fit,
+            "differences": self.differences,
+            "bands": self.bands,
+            "rows": self.rows,
+            **self.details,
+        }
         with saving(folder, overwrite, "compare", FORMAT, self.record, tables) as draft:
-            write_comparison_report(draft, tables, self.record["comparison"], self.provenance)
+            write_comparison_report(
+                draft, tables, self.verdicts, self.record["comparison"], self.provenance
+            )
 
 
 def compare(
@@ -85,12 +101,14 @@ def compare(
     *,
     rivals: Sequence[Rival] | Mapping[str, Rival] = (),
     past_only: bool = False,
+    each_convention: bool = False,
     **options: Unpack[CompareKeywords],
 ) -> Comparison:
     """Score a child's stages, and the model's output at the same MLUs, in the same way.
 
     `options` are those of `mosaic compare`; production settings among them overrule training's.
     A rival is a learner to train on the same input, or a training. A dictionary names them.
+    Learners that stop short of the child's MLU are trained on; what was saved stays as it is.
 
     >>> import mosaic
     >>> model = mosaic.train("example:en")
@@ -106,48 +124,92 @@ def compare(
     if simulation.model.utterance_type:
         log.info(f"The model produces {simulation.model.utterance_type}, so only those are scored.")
     no_windows = "its windows are not the stages of --past-only" if past_only else None
-    found, tables, measures = [], {"stages": list[Row]()}, []
+    found, tables = [], {"stages": list[Row]()}
+    measures: list[Measure] = []
+    runs: list[int] = []
     for each in children_in(corpus, settings.selection, simulation.inputs):
         each = _knowing_rivals(each, named)
         staged = each.staged(
             simulation.model, settings, training.seed, COMPARED_BY_DEFAULT, no_windows
         )
-        rng, measures = stream(training.seed, 0, Purpose.SCORING, 1), staged.measures
+        rng = stream(training.seed, 0, Purpose.SCORING, 1)
+        under_conventions: list[pl.DataFrame] = []
+        measures += staged.measures
         for heard, stages in _pasts(each.input, staged) if past_only else [(each.input, staged)]:
-            stages = stages.also(Checks(each.lexicon, heard.speech))
-            tables["stages"] += _describe_stages(stages, len(heard.speech))
+            checked = stages.also(Checks(each.lexicon, heard.speech))
+            tables["stages"] += _describe_stages(checked, len(heard.speech))
             typed = simulation.model.comparable(
                 heard.part_in(staged.language, heard.speech), each.lexicon
             )
-            learners = _learners(simulation, named, each.name, heard, typed) if len(typed) else []
-            tracked = progress.track(
-                learners,
-                f"Matching {each.name}'s stages",
-                training.replicates * (1 + len(named)) + len(BASELINES),
+            learners = [
+                one.speaking(staged.language).reaching(stages.highest_mlu())
+                for one in (
+                    _learners(simulation, named, each.name, heard, typed) if len(typed) else []
+                )
+            ]
+            runs += [len(one.development.checkpoints) for one in learners if one.name == "model"]
+            tracked = progress.track(learners, f"Matching {each.name}'s stages")
+            found.append(evaluate(tracked, [checked], Details(typed.distinct(), rng, tables)))
+            under_conventions += _under_conventions(learners, stages) if each_convention else []
+        if each_convention:
+            tables.setdefault("conventions", []).extend(
+                _convention_rows(pl.concat(under_conventions), settings)
             )
-            found.append(evaluate(tracked, [stages], Details(typed.distinct(), rng, tables)))
-    rows = pl.concat(found)
+    rows = pl.concat(found).select(pl.lit(1, pl.Int64).alias("condition"), pl.all())
     table = side_by_side(rows)
     _warn_of_unreached(table)
+    if not past_only and max(runs, default=0) > max(
+        len(one.checkpoints) for one in simulation.learners
+    ):
+        log.info(f"To reach the child's MLU, training went on to {max(runs)} runs.")
     own = {"rivals": list(named), "past_only": past_only, **settings.model_dump(mode="json")}
-    sentences = [
-        "Each stage of the child's speech was set beside the model's output at the first "
-        f"moment with the same MLU (within {TOLERANCE}). Intervals are 95%: bootstrapped for "
-        "the child, and over learners for the model.",
-        "Each stage's learners heard only what was recorded before it." * past_only,
-    ]
     about = methods_of(
-        simulation.model, training, simulation.origin, simulation.inputs.values(), measures
+        simulation.model, training, simulation.origin, simulation.inputs.values(), measures, runs
     )
+    record = {"origin": simulation.origin, "comparison": {"child": corpus.sources, **own}}
     return Comparison(
         _with_window_mlu(table),
-        fit_table(rows, settings, training.seed, fitted_figures(rows)),
+        fit_table(rows, settings, fitted_figures(rows)),
+        differences(rows, settings),
         rows,
         {name: frame(each) for name, each in tables.items() if each},
-        about.adding(corpus.sources, own, sentences),
-        record_of(simulation.model, training)
-        | {"origin": simulation.origin, "comparison": {"child": corpus.sources, **own}},
+        about.adding(
+            corpus.sources,
+            own,
+            matching_sentences(table, simulation.model.utterance_type, past_only),
+        ),
+        record_of(simulation.model, training) | record,
     )
+
+
+def _under_conventions(learners: Sequence[Trained], child: StagedChild) -> Iterator[pl.DataFrame]:
+    """The rows of the same stages and learners, coded under each convention in turn."""
+    coded = next((each for each in child.measures if isinstance(each, Finiteness)), None)
+    if coded is None:
+        raise MosaicError("--each-convention is about finiteness. Add it to --measures.")
+    for name, lexicon in coded.lexicon.under_each_convention().items():
+        rows = evaluate(learners, [child.measuring([Finiteness(lexicon, coded.settings)])])
+        yield rows.with_columns(convention=pl.lit(name))
+
+
+def _convention_rows(rows: pl.DataFrame, span: ChildSettings) -> Iterator[Row]:
+    """The non-finite share over the stages that RMSE covers, and each source's RMSE."""
+    for (name,), own in rows.filter(pl.col("part").is_null()).group_by(
+        "convention", maintain_order=True
+    ):
+        rates = own.filter(
+            pl.col("child_mlu").is_between(span.fit_from, span.fit_to), measure="non_finite"
+        )
+        fit = fit_table(own, span).filter(pl.col("source") != "caregivers")
+        yield (
+            {
+                "target_child": own["target_child"][0],
+                "convention": name,
+                "n": round(rates.filter(role="child")["n"].sum()),
+            }
+            | {whose: rates.filter(name=whose)["value"].mean() for whose in ("child", "model")}
+            | {f"rmse_{source}": rmse for source, rmse in fit.select("source", "rmse").rows()}
+        )
 
 
 def _named(rivals: Sequence[Rival] | Mapping[str, Rival]) -> dict[str, Model | Simulation]:
@@ -169,7 +231,7 @@ def _named(rivals: Sequence[Rival] | Mapping[str, Rival]) -> dict[str, Model | S
                 [rival.name.lower(), *(f"{k}_{v}" for k, v in rival.given.items())]
             )
         options = (name, *(f"{name}_{number}" for number in range(2, len(named) + 3)))
-        named[next(each for each in options if each not in _TAKEN and each not in named)] = rival
+        named[next(each for each in options if each not in RESERVED and each not in named)] = rival
     return named
 
 

@@ -22,6 +22,7 @@ COLUMNS = {
     "measure": pl.String,
     **dict.fromkeys(["value", "k", "n", "low", "high"], pl.Float64),
     "constrained": pl.Boolean,
+    **dict.fromkeys(["child_mlu", "age_months"], pl.Float64),
 }
 """`part` is empty for the whole of someone's speech, and else `rote` or `novel`."""
 _WIDEST_STEP = 0.35
@@ -49,8 +50,11 @@ def evaluate(
     With `details`, the model gets its controls too. To `interpolate` between a few moments is
     much quicker than matching each stage, and near enough to search settings by.
     """
-    own = {"role": "child", "name": "child"}
-    rows = [{"target_child": child.name, **own, **row} for child in children for row in child.rows]
+    rows = [
+        {"target_child": child.name, "role": "child", "name": "child", **row}
+        for child in children
+        for row in child.rows
+    ]
     for learner in learners:
         closer = details if learner.name == "model" else None
         for child in children:
@@ -60,7 +64,23 @@ def evaluate(
             )
             labels = {"target_child": child.name, "role": learner.role, "name": learner.name}
             rows += [{**labels, "replicate": learner.replicate, **row} for row in found]
-    return pl.DataFrame(rows, COLUMNS)
+    table = pl.DataFrame(rows, COLUMNS)
+    own = pl.col("value").filter(pl.col("role") == "child", pl.col("measure") == "mlu").first()
+    ages = {
+        (c.name, n): stage.column("age_months").cast(pl.Float64).mean()
+        for c in children
+        for n, stage in c.stages.items()
+    }
+    return table.with_columns(
+        child_mlu=own.over("target_child", "unit", "stage"),
+        age_months=pl.Series(
+            [
+                ages.get((row["target_child"], row["stage"])) if row["unit"] == "stage" else None
+                for row in rows
+            ],
+            dtype=pl.Float64,
+        ),
+    )
 
 
 def _matched(learner: Trained, child: StagedChild, details: Details | None) -> Iterator[Row]:

@@ -17,10 +17,11 @@ from mosaic.corpus.reading import Paths
 from mosaic.corpus.selection import Selection
 from mosaic.errors import MosaicError
 from mosaic.experiments.children import Child, find_children, sources_of
+from mosaic.experiments.closeness import fitted_figures, model_fit, over_languages
 from mosaic.experiments.evaluate import evaluate
 from mosaic.experiments.grid import Condition, Grid, as_typed, make_grid
 from mosaic.experiments.settings import ChildSettings, Fitting
-from mosaic.experiments.statistics import fitted_figures, frame, model_fit, over_languages
+from mosaic.experiments.statistics import frame
 from mosaic.experiments.trained import Trained
 from mosaic.files.tables import saving
 from mosaic.keywords import FitKeywords

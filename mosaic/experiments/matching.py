@@ -64,8 +64,11 @@ class Matcher:
                 return moment
         return None
 
-    def highest(self) -> float:
-        return max(map(self.mlu, self._grid))
+    def highest(self, enough: float = np.inf) -> float:
+        """At the end of any run. Nothing later is looked at once it is high `enough`."""
+        return next(
+            (self.mlu(each) for each in self._grid if self.mlu(each) >= enough), None
+        ) or max(map(self.mlu, self._grid))
 
     def _candidates(self, mlu: float) -> Iterator[int]:
         for start, end in pairwise(self._grid):

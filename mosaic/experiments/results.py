@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import Any, Unpack
 
-from mosaic.experiments.saved import read_cohort
+from mosaic.experiments.saved import read_cohort, tables_as_saved
 from mosaic.experiments.train import Simulation
 from mosaic.keywords import ProductionKeywords
 
 
 def load(folder: str | Path) -> Simulation:
     """Open a folder that `mosaic train` or `Simulation.save` wrote. It runs no code."""
-    return Simulation(*read_cohort(Path(folder)))
+    simulation = Simulation(*read_cohort(Path(folder)))
+    vars(simulation).update(tables_as_saved(Path(folder)))
+    return simulation
 
 
 def simulation_of(given: Simulation | str | Path) -> Simulation:
@@ -29,7 +31,7 @@ def inspect(
     """Look inside one net at one moment: `.classes()`, `.word(…)`, `.why(…)` and `.graph`.
 
     >>> import mosaic
-    >>> inspect(mosaic.train("example:en", runs=12)).why("zebra")["produced"].item()
+    >>> inspect(mosaic.train("example:en", runs=12)).why("quark")["produced"].item()
     False
     """
     learner, moment = (

@@ -21,6 +21,7 @@ from mosaic.languages.language import shipped_languages
 from mosaic.languages.lexicon import Lexicon, read_lexicon
 from mosaic.learners.registry import DEFAULT, name_of, saved_model
 from mosaic.speech import Speech
+from mosaic.version import __version__
 
 log = logging.getLogger(__name__)
 
@@ -130,6 +131,8 @@ def _opened(folder: Path, record: dict[str, Any]) -> tuple[Training, list[Traine
         lexicons[code if record["format"] > 1 or not lexicon else lexicon.language.header_code] = (
             lexicon
         )
+    coding = record["origin"].get("conventions", {})
+    lexicons = {code: each and each.under(coding) for code, each in lexicons.items()}
     parts = pl.read_parquet((folder / "input.parquet").read_bytes()).partition_by(
         "input", as_dict=True
     )
@@ -146,3 +149,26 @@ def _opened(folder: Path, record: dict[str, Any]) -> tuple[Training, list[Traine
         cohort.append(Trained(model, learner, heard, training.seed, replicate))
     origin = _Origin(**record["origin"]).model_dump(exclude_unset=True)
     return training, cohort, {**origin, "folder": str(folder)}
+
+
+def tables_as_saved(folder: Path) -> dict[str, pl.DataFrame]:
+    """`runs` and `levels` of a training by another version, whose coding may differ from ours."""
+    record, files = read_record(folder, "train", FORMAT), {"runs": "runs.csv", "levels": "mlu.csv"}
+    if record["mosaic"] == __version__ or changed_files(
+        folder, record, [name for name in record["sha256"] if name.endswith(".csv")]
+    ):
+        return {}
+    log.info(
+        f"{folder} keeps the tables of mosaic {record['mosaic']}. New figures use today's coding."
+    )
+    tables = {}
+    for name, file in files.items():
+        table = pl.read_csv(
+            (folder / file).read_bytes(),
+            schema_overrides={"target_child": pl.String},
+            infer_schema_length=None,
+        )
+        tables[name] = table.with_columns(
+            pl.col(each.name).cast(pl.Float64) for each in table if not each.count()
+        )
+    return tables

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from mosaic.corpus.selection import Selection
 from mosaic.determiners.settings import Determiners
+from mosaic.languages.settings import Conventions
 from mosaic.measures.settings import MeasureNames, Measuring, Staging
 from mosaic.settings import Settings, Several
 
@@ -32,7 +33,7 @@ class Comparing(Measuring):
     fit_to: float = Field(MLU_LEVELS[-1], ge=1, description="The highest MLU that RMSE covers.")
 
 
-class ChildSettings(Determiners, Comparing, Staging, Selection):
+class ChildSettings(Determiners, Comparing, Conventions, Staging, Selection):
     """Which of a child's speech to take, how to cut it, and what to measure in it."""
 
     @property

@@ -1,24 +1,46 @@
-"""Differences, intervals and RMSE: rows in, rows out."""
+"""Means, differences and their intervals: rows in, rows out."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
-from mosaic.arrays import Bools, Floats
-from mosaic.experiments.settings import Comparing
-from mosaic.learners.streams import Purpose, stream
-from mosaic.measures.interface import RESAMPLES, Row
-from mosaic.measures.verb_classes import SHARES
+from mosaic.learners.registry import BASELINES
+from mosaic.measures.interface import Row
 
 KEYS = ["target_child", "unit", "stage", "measure"]
 OWN_COLUMNS = [
-    *("child", "model", "difference", "reached", "learners", "model_sd"),
+    *("child", "model", "difference", "reached", "learners", "model_sd", "n"),
     *(f"{name}_{end}" for name in ("child", "model", "difference") for end in ("low", "high")),
 ]
-NEAR_MLU_2 = 0.25
+RESERVED = {
+    *KEYS,
+    *OWN_COLUMNS,
+    *BASELINES,
+    "rote",
+    "novel",
+    "copier",
+    "no_links",
+    "baseline",
+    "mlu",
+    "stages",
+    "band",
+    "order",
+}
+"""Columns of these tables, which no rival may share."""
+NO_FIGURES = (
+    "mlu",
+    "window_mlu",
+    "novel",
+    "run",
+    "unheard",
+    "coverage",
+    "tokens",
+    "nouns",
+    "nu_heard",
+)
+"""Rows that describe the match, and not how like the child a learner is."""
 
 
 def frame(rows: Iterable[Row]) -> pl.DataFrame:
@@ -54,6 +76,7 @@ def side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
     table = rows.group_by(KEYS, maintain_order=True).agg(
         *(value.filter(source == name).mean().alias(name) for name in ("child", "model", *others)),
         learners=value.filter(model).count(),
+        n=pl.col("n").filter(child).first(),
         model_sd=value.filter(model).std(),
         **{f"child_{end}": pl.col(end).filter(child).first() for end in ("low", "high")},
         **{f"model_{end}": pl.col(end).filter(model).first() for end in ("low", "high")},
@@ -87,91 +110,41 @@ def side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def near_two(mlus: Floats) -> Bools:
-    """The stages within 0.25 of MLU 2, or else the nearest within 0.5."""
-    gap = np.abs(mlus - 2)
-    near: Bools = gap <= np.clip(gap.min(), NEAR_MLU_2, 2 * NEAR_MLU_2)
-    return near
-
-
-def fit_table(
-    rows: pl.DataFrame,
-    span: Comparing | None = None,
-    seed: int = 0,
-    figures: Sequence[str] = tuple(SHARES),
-    unreached_error: float = np.nan,
-) -> pl.DataFrame:
-    """For each child and source, RMSE over the `figures` of the stages in range that it reaches.
-
-    The interval resamples stages. `miss_at_2` is the first figure less the child's, over the
-    stages near MLU 2. With an `unreached_error`, the stages that are not reached count as that.
-    """
-    span, rng, found = span or Comparing(), stream(seed, 0, Purpose.SCORING), []
-    rows = rows.filter(unit="stage").with_columns(source=pl.coalesce("part", "name"))
-    ranked = rows.filter(pl.col("role") != "child").sort(
-        pl.col("name") != "model", pl.col("role") != "baseline", maintain_order=True
+def by_band(table: pl.DataFrame) -> pl.DataFrame:
+    """From `side_by_side`: means over the stages in each band of MLU that the model reaches."""
+    own = (
+        pl.col("child")
+        .filter(pl.col("measure").is_in(["mlu", "window_mlu"]))
+        .first()
+        .over(KEYS[:-1])
     )
-    sources = ["child", *dict.fromkeys(["model", *ranked["source"].unique(maintain_order=True)])]
-    means = rows.group_by("target_child", "source", "stage", "measure", maintain_order=True).agg(
-        pl.mean("value")
-    )
-    for (name,), part in means.group_by("target_child", maintain_order=True):
-        values = {key[1:4]: key[4] for key in part.rows()}
-        stages = part.filter(source="child", measure="mlu")
-        if not any(("child", stage, figures[0]) in values for stage in stages["stage"]):
-            continue
-        child, *others = np.array(
-            [
-                [[values.get((source, n, each)) for each in figures] for n in stages["stage"]]
-                for source in sources
-            ],
-            float,
+    names = [name for name in ("length_matched", "copier") if name in table]
+    rivals = [
+        name for name in table.columns[len(KEYS) + len(OWN_COLUMNS) :] if name not in RESERVED
+    ]
+    return (
+        table.with_columns(mlu=own)
+        .filter(
+            ~pl.col("measure").is_in(NO_FIGURES),
+            pl.col("child").is_not_null() & pl.col("model").is_not_null(),
         )
-        mlu, scored = stages["value"].to_numpy(), ~np.isnan(child).any(axis=1)
-        wanted = scored & (mlu >= span.fit_from) & (mlu <= span.fit_to)
-        near = near_two(np.where(scored, mlu, np.inf))
-        for source, other in zip(sources[1:], others, strict=True):
-            errors = np.nan_to_num(other - child, nan=unreached_error)
-            known = ~np.isnan(errors).any(axis=1)
-            squares = (errors[wanted & known] ** 2).mean(axis=1)
-            row: Row = {"target_child": name, "source": source}
-            row |= dict.fromkeys(["rmse", "rmse_low", "rmse_high"])
-            if len(squares):
-                row["rmse"] = np.sqrt(squares.mean())
-            if len(squares) > 2:
-                again = np.sqrt(rng.choice(squares, (RESAMPLES, len(squares))).mean(axis=1))
-                row["rmse_low"], row["rmse_high"] = np.quantile(again, [0.025, 0.975])
-            row |= {"stages": len(squares), "unreached": int((wanted & ~known).sum())}
-            row["child_at_2"] = child[near, 0].mean() if near.any() else None
-            row["miss_at_2"] = errors[near & known, 0].mean() if (near & known).any() else None
-            found.append(row)
-    return frame(found)
-
-
-def model_fit(rows: pl.DataFrame, **options: Any) -> Row:
-    """The model's row of `fit_table`, for one child; empty if they have no such figures."""
-    table = fit_table(rows.filter(pl.col("part").is_null()), **options)
-    return table.drop("target_child", "source").row(0, named=True) if len(table) else {}
-
-
-def fitted_figures(rows: pl.DataFrame, with_shares_alone: bool = True) -> list[str]:
-    """What RMSE is over: the three finiteness shares if they were measured, or else all figures."""
-    own = rows.filter(role="child", unit="stage")["measure"].unique(maintain_order=True)
-    names = [name for name in own if name not in ("mlu", "unheard", "coverage", "non_finite_3s")]
-    return list(SHARES) if not names or (with_shares_alone and "non_finite" in names) else names
-
-
-def over_languages(fits: pl.DataFrame) -> pl.DataFrame:
-    """Children's fits as means by language, and then `all`, each language weighted equally."""
-    languages = fits.group_by("language", maintain_order=True).agg(
-        pl.len().alias("children"),
-        pl.col("unreached").sum(),
-        pl.col("rmse").mean(),
-        pl.col("miss_at_2").abs().mean().alias("absolute_miss_at_2"),
+        .with_columns(
+            band=pl.when(pl.col("mlu") < 2)
+            .then(pl.lit("under 2"))
+            .when(pl.col("mlu") < 3)
+            .then(pl.lit("2 to 3"))
+            .otherwise(pl.lit("3 and up")),
+            baseline=pl.coalesce(*names, pl.lit(None, pl.Float64)),
+            order=pl.col("measure").replace_strict(
+                {name: n for n, name in enumerate(table["measure"].unique(maintain_order=True))}
+            ),
+        )
+        .sort("order", "mlu")
+        .group_by("measure", "band", maintain_order=True)
+        .agg(
+            pl.len().alias("stages"),
+            pl.col("n").sum().round().cast(pl.Int64),
+            pl.col("child", "model", "baseline", *rivals).mean(),
+        )
+        .rename({"band": "mlu"})
     )
-    together = languages.select(
-        pl.lit("all").alias("language"),
-        pl.col("children", "unreached").sum(),
-        pl.col(pl.Float64).mean(),
-    )
-    return pl.concat([languages, together])

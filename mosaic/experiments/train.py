@@ -174,7 +174,12 @@ class Simulation:
             for level in reached["target_mlu"].to_list() or [None]
         }
         about = methods_of(
-            self.model, self.training, self.origin, self.inputs.values(), measures_after(first)
+            self.model,
+            self.training,
+            self.origin,
+            self.inputs.values(),
+            measures_after(first),
+            (len(each.checkpoints) for each in self.learners),
         )
         with saving_cohort(
             Path(folder), overwrite, self.cohort, self.training, self.origin, tables

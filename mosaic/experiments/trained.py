@@ -26,6 +26,8 @@ from mosaic.measures.verb_classes import SHARES
 from mosaic.report.provenance import Provenance
 from mosaic.speech import Speech
 
+_LEAST_GAIN, _RUNS_AT_A_TIME, _MOST_RUNS = 0.02, 5, 100
+
 
 @dataclass(frozen=True, eq=False)
 class Trained:
@@ -55,8 +57,33 @@ class Trained:
         """As `model` would be, if its training settings are the same."""
         return replace(self, model=model, development=model.adopt(self.development))
 
+    def reaching(self, mlu: float) -> Self:
+        """Trained on, if it can be, until it has had this MLU or its MLU no longer rises."""
+        learner, gain = self, 1.0
+        while (
+            self.model.continues
+            and gain > _LEAST_GAIN
+            and (highest := learner.matcher.highest(mlu)) < mlu
+        ):
+            runs = len(learner.development.checkpoints)
+            if runs >= _MOST_RUNS:
+                break
+            further = replace(
+                learner,
+                development=self.model.continued(learner.development, runs + _RUNS_AT_A_TIME),
+            )
+            further.matcher.mlus |= learner.matcher.mlus  # a learner's past stays as it was
+            further.matcher.mlus.pop(learner.development.end, None)
+            # The edge rules say nothing for many runs, and any rule little at first.
+            learner, gain = (
+                further,
+                further.matcher.highest(mlu) - highest if highest > 1.5 else 1.0,
+            )
+        return learner
+
     def speaking(self, language: str | None) -> Self:
-        return replace(self, language=language) if self.input.is_mixed else self
+        changes = self.input.is_mixed and language != self.language
+        return replace(self, language=language) if changes else self
 
     def marked_tallies(
         self, moment: int, measures: Iterable[Measure]
@@ -121,19 +148,30 @@ def methods_of(
     training: Training,
     origin: Mapping[str, Any],
     inputs: Iterable[Input],
-    measures: Iterable[Measure],
+    measures: Sequence[Measure],
+    runs: Iterable[int] = (),
 ) -> Provenance:
-    """What a report says of how its figures came about."""
+    """What a report says of how its figures came about. `runs` are those that were really done."""
     cohort = (
         f"{training.replicates} learner{'s' * (training.replicates > 1)} (seed {training.seed})"
     )
-    runs = "" if training.runs == "auto" else f" for {training.runs} runs"
+    done = sorted(set(runs)) or ([] if training.runs == "auto" else [training.runs])
+    length = (
+        f" for {' to '.join(map(str, sorted({done[0], done[-1]})))} runs"
+        if done and model.continues
+        else ""
+    )
     sizes = ", ".join(f"{each.name}, {len(each.speech):,}" for each in inputs)
     sentences = [
         *model.methods(),
-        f"For each input we trained {cohort}{runs}.",
+        f"For each input we trained {cohort}{length}.",
         f"Input, in utterances: {sizes}.",
         *dict.fromkeys(measure.methods() for measure in measures),
     ]
     settings = [*record_of(model, training).values(), origin["selection"], origin["coding"]]
-    return Provenance(origin["sources"], settings, sentences)
+    return Provenance(
+        origin["sources"],
+        settings,
+        sentences,
+        " ".join(dict.fromkeys(filter(None, (each.caption() for each in measures)))),
+    )

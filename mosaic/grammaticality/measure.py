@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from mosaic.arrays import Floats
+from mosaic.arrays import Bools, Floats
 from mosaic.grammaticality.by_length import by_length
 from mosaic.grammaticality.classifier import Classifier
 from mosaic.grammaticality.scheme import MIN_WORDS, decide
@@ -69,13 +69,18 @@ class GrammaticalShare(Measure):
     @cached_property
     def _thinned(self) -> Thinned:
         settings = Measuring.take_from(dict(self.settings))
-        return Thinned(Grammaticality(settings.classifier), settings.labelled)
+        return Thinned(
+            Grammaticality(settings.classifier), settings.labelled, self.settings.get("seed", 0)
+        )
 
     def unsuited(self) -> str | None:
         return None if self.lexicon.language.code == "en" else "its classifier knows only English"
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         return self._thinned(speech)
+
+    def counts(self, speech: Speech) -> Bools:
+        return speech.lengths >= MIN_WORDS
 
     def details(
         self, stage: Speech, output: Speech, heard: Speech, replicate: int, rng: np.random.Generator

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from mosaic.grammaticality.scheme import CATEGORIES, LABELS, pcc
-from mosaic.measures.interface import RESAMPLES
+
+RESAMPLES = 1000
 
 LIKELY = 0.5
 """The probability from which an error category is named."""

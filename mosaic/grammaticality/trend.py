@@ -6,7 +6,9 @@ from scipy import special
 
 from mosaic.arrays import Floats
 from mosaic.grammaticality.scheme import LABELS
-from mosaic.measures.interface import MIN_CLUSTERS
+
+MIN_CLUSTERS = 5
+"""With fewer transcripts than this, their spread says little."""
 
 _TREND = {
     "child": pl.String,

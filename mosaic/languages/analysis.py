@@ -165,6 +165,15 @@ class Analyser:
         weights = dict.fromkeys(regular, POSSIBLE) | weights
         if source == "tagger" and self._only_verb(form) and "finite" not in regular:
             weights = _verb_part(weights) or weights
+        if (
+            source == "tagger"
+            and not regular
+            and not self._common(form)
+            and not self.is_verb(self._base(lemma or ""))
+        ):
+            # The tagger guesses at a form that it has not met, and no such verb is known: comfy.
+            others = {name: weight for name, weight in weights.items() if name not in VERB_CLASSES}
+            weights = others if others and form in self.lemmas else weights
         best = max(_verb_part(weights), key=weights.__getitem__, default=None)
         if lemma is None or not self.is_verb(self._base(lemma)):
             lemma = regular.get(best or "") or next(iter(regular.values()), lemma)

@@ -9,7 +9,15 @@ import polars as pl
 
 from mosaic.arrays import Bools, Ints
 from mosaic.languages.language import Language
-from mosaic.languages.readings import AMBIGUOUS, CODE, FINITE, FIRST_OTHER, PARTICIPLE, UNKNOWN
+from mosaic.languages.readings import (
+    AMBIGUOUS,
+    CODE,
+    FINITE,
+    FIRST_OTHER,
+    NOUN,
+    PARTICIPLE,
+    UNKNOWN,
+)
 from mosaic.speech import Speech
 
 EDGE = "#"
@@ -56,6 +64,11 @@ class Forms:
             self._cues["lemma", lemmas] = np.append(found, False)
         return self._cues["lemma", lemmas]
 
+    @property
+    def can_be_verb(self) -> Bools:
+        found: Bools = self.possible & ((1 << FIRST_OTHER) - 1) > 0
+        return found
+
     @cached_property
     def _rules(self) -> dict[str, Ints]:
         """For each condition and form, one bit for each rule in which the form meets it."""
@@ -65,7 +78,9 @@ class Forms:
         for number, rule in enumerate(self.language.context):
             fits = {name: self.matching(cues) for name in names if (cues := getattr(rule, name))}
             wanted = -1 << FIRST_OTHER if rule.reading == "none" else 1 << CODE[rule.reading]
-            fits["word"] = fits.get("word", homograph) & homograph & (self.possible & wanted != 0)
+            able = homograph & (self.possible & wanted != 0)
+            able = self.usual < FIRST_OTHER if rule.always else able
+            fits["word"] = fits.get("word", able) & able
             for name in names:
                 bits[name][fits.get(name, slice(None))] |= 1 << number
         return bits
@@ -109,11 +124,12 @@ def forms_of(language: Language, table: pl.DataFrame) -> Forms:
     ).select("usual", every=pl.concat_list("usual", "also").list.unique())
     possible = codes["every"].list.eval(pl.lit(2, pl.Int64) ** pl.element()).list.sum()
     either = (codes["usual"] == AMBIGUOUS).to_numpy() * (1 << FINITE | 1 << PARTICIPLE)
+    last = codes["every"].list.max().to_numpy()
     return Forms(
         language,
         table["word"],
         table["lemma"],
         usual=np.append(codes["usual"].to_numpy(), UNKNOWN).astype(np.int8),
         possible=np.append(possible.to_numpy() | either, 0),
-        other=np.append(codes["every"].list.max().to_numpy(), UNKNOWN),
+        other=np.append(np.where(last < FIRST_OTHER, NOUN, last), UNKNOWN),
     )

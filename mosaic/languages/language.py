@@ -21,7 +21,7 @@ from mosaic.files.text import decode
 from mosaic.languages.readings import OTHER_POS, READINGS, VERB_CLASSES, Analysis
 
 FOLDER = Path(__file__).parent / "data"
-_INHERITED = ("aliases", "accented", "fillers", "inflections", "articles")
+_INHERITED = ("aliases", "accented", "fillers", "inflections", "articles", "conventions")
 LESSER = 0.25
 """The weight of a reading in brackets, which only context brings out."""
 
@@ -81,6 +81,8 @@ class Context(_Section):
     two_after: Words = ()
     before: Words = ()
     alongside: Words = ()
+    always: bool = False
+    """Even for a form that the lexicon does not list with this reading."""
 
 
 class ThirdSingular(_Section):
@@ -142,6 +144,19 @@ class Articles(_Section):
     diminutives: Pattern | None = None
 
 
+class Cues(_Section):
+    """The words by which the conventions of coding are applied, and the language's own presets."""
+
+    also_main: Words = ()
+    never_main: Words = ()
+    progressives: Words = ()
+    plural_subjects: Words = ()
+    imperatives: Words = ()
+    vocatives: Words = ()
+    infinitive_markers: Words = ()
+    presets: dict[str, dict[str, bool | str]] = {}
+
+
 class Language(_Section):
     code: str
     name: str
@@ -170,6 +185,7 @@ class Language(_Section):
     arguments: Arguments | None = None
     inflections: Inflections = Inflections()
     articles: Articles = Articles()
+    conventions: Cues = Cues()
     _text: str = PrivateAttr("")
 
     @model_validator(mode="after")

@@ -1,8 +1,10 @@
 """The table of word forms by which child, caregiver and model are all coded."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 import polars as pl
@@ -14,6 +16,7 @@ from mosaic.languages.building import SCHEMA, Capitals, rows_by_rule, rows_from_
 from mosaic.languages.context import Forms, forms_of
 from mosaic.languages.language import Language, load_language
 from mosaic.languages.readings import OTHER_POS, READINGS, VERB_CLASSES
+from mosaic.languages.settings import Conventions
 from mosaic.languages.tokens import Tokens
 from mosaic.speech import Speech
 
@@ -26,13 +29,45 @@ class Lexicon:
 
     language: Language
     table: pl.DataFrame
+    asked: Conventions = field(default_factory=Conventions)
+    """The conventions as the user gave them."""
     _forms: list[tuple[tuple[str, ...], Forms]] = field(default_factory=list, init=False)
 
     def __repr__(self) -> str:
         return f"<Lexicon: {len(self.table):,} {self.language.name} word forms>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.language, self.table)
+        return type(self), (self.language, self.table, self.asked)
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return self.asked.in_language(self.language.conventions.presets)
+
+    def under(self, settings: Mapping[str, Any]) -> Self:
+        """With those of the settings that are conventions. A preset starts afresh."""
+        named = Conventions.take_from(dict(settings)).given()
+        earlier = {} if "conventions" in named else self.asked.given()
+        return replace(self, asked=Conventions(**earlier | named)) if named else self
+
+    def under_each_convention(self) -> dict[str, Self]:
+        """As it is, then with each single change, and each preset, that means something here."""
+        language, now = self.language, self.conventions
+        cues, english_like = language.conventions, language.third_singular
+        applies = {
+            "main_verb": language.auxiliaries,
+            "subjects": english_like,
+            "plurals": cues.plural_subjects,
+            "marked_infinitives": cues.infinitive_markers,
+        }
+        found = {"as coded": self}
+        for name, setting in Conventions.model_fields.items():
+            if applies.get(name, getattr(cues, name, True)):
+                values = (True, False) if name == "main_verb" else get_args(setting.annotation)
+                others = (value for value in values if value != getattr(now, name))
+                found |= {
+                    f"{name}={str(value).lower()}": self.under({name: value}) for value in others
+                }
+        return found
 
     def forms(self, vocabulary: tuple[str, ...]) -> Forms:
         """The table as arrays over a vocabulary, made once for all the speech that shares it."""
@@ -66,14 +101,12 @@ class Lexicon:
         missing = sorted(set(speech.vocabulary) - set(self.table["word"]))
         if not missing:
             return self
-        return type(self)(
-            self.language, pl.concat([self.table, rows_by_rule(self.language, missing)])
-        )
+        return replace(self, table=pl.concat([self.table, rows_by_rule(self.language, missing)]))
 
     def overruled_by(self, other: "Lexicon") -> Self:
         """With the other's rows in place of its own."""
         kept = self.table.join(other.table, on="word", how="anti", maintain_order="left")
-        return type(self)(self.language, pl.concat([other.table, kept]))
+        return replace(self, table=pl.concat([other.table, kept]))
 
     def write(self, path: str | Path) -> None:
         write_csv(self.table, Path(path))

@@ -14,10 +14,11 @@ from mosaic.speech import Speech
 MARK = "@3s"
 
 
-def in_context(tokens: Tokens) -> Bools:
+def in_context(tokens: Tokens, subjects: str = "overt") -> Bools:
     """Which tokens are verbs in a clause that has an overt third-singular subject.
 
-    A verb with no subject of its own belongs to the clause of the verb before it.
+    A verb with no subject of its own belongs to the clause of the verb before it. `subjects` can
+    narrow this to a `pronoun`, or make the subject `optional`.
     """
     rules = tokens.forms.language.third_singular
     assert rules
@@ -27,9 +28,8 @@ def in_context(tokens: Tokens) -> Bools:
     finite = readings[verbs] == FINITE
 
     def singular(at: Ints) -> Bools:
-        return has(at, rules.pronouns) | (
-            reads(at, [NOUN, NAME, UNKNOWN]) & ~has(at, rules.plurals)
-        )
+        nouns = reads(at, [NOUN, NAME, UNKNOWN]) & ~has(at, rules.plurals)
+        return has(at, rules.pronouns) | nouns & (subjects != "pronoun")
 
     # The subject comes first: "the ball go", but not "let the ball go" or "Ben and Ann go".
     left = tokens.next_to(verbs, -1, lambda at: has(at, rules.between))
@@ -45,17 +45,24 @@ def in_context(tokens: Tokens) -> Bools:
     leads |= agrees & has(left, rules.before_agreeing)
 
     # The subject follows an auxiliary: "does the ball go", "can he", but not "did it" alone.
-    inverts = has(verbs, rules.inverting)
+    # After its own subject or another auxiliary it is no question: "we'll do a big one".
+    inverts = has(verbs, rules.inverting) & (finite | ~reads(left, range(FIRST_OTHER)))
+    inverts &= ~(has(verbs, rules.transitive) & has(left, rules.others))
     right = tokens.next_to(verbs, 1, lambda at: has(at, rules.modifiers) & ~has(at, rules.pronouns))
     then = tokens.next_to(right, 1, lambda at: has(at, rules.between) | reads(at, [NOUN]))
-    clause = reads(then, range(FIRST_OTHER)) | has(right, rules.nominatives)
+    clause = reads(then, range(FINITE + 1, FIRST_OTHER)) | has(right, rules.nominatives)
     follows = inverts & singular(right) & (clause | finite & ~has(verbs, rules.transitive))
 
     other = has(left, rules.others) & ~agrees | has(verbs, rules.fused_others)
     other |= inverts & ~agrees & has(tokens.next_to(verbs, 1), rules.others)
-    third = (leads | follows | has(verbs, rules.fused)) & ~other
-
     first = np.diff(speech.utterance_of_word[verbs], prepend=-1) > 0
+    fused = has(verbs, rules.fused)
+    if subjects == "pronoun":
+        fused &= has(verbs, tuple(f"{each}'*" for each in rules.pronouns))
+    missing = (
+        first & ~reads(left, [NOUN, NAME, UNKNOWN, CODE["pronoun"]]) & (subjects == "optional")
+    )
+    third = (leads | follows | fused | missing) & ~other
     opener = np.maximum.accumulate(np.where(third | other | first, np.arange(len(verbs)), 0))
     found = np.zeros(len(readings), np.bool_)
     found[verbs] = third[opener]

@@ -10,7 +10,6 @@ import numpy as np
 from mosaic.corpus.lexicons import lexicon_for
 from mosaic.corpus.reading import read_corpus
 from mosaic.errors import MosaicError
-from mosaic.learners.development import Development
 from mosaic.learners.registry import Learner, model_of
 from mosaic.speech import Speech
 
@@ -54,18 +53,21 @@ def check_learner(learner: Learner, **settings: Any) -> None:
     require(
         moments == sorted(set(moments)) and moments[-1:] == [end], "checkpoints must rise to `end`"
     )
+    stands_in = first.stand_in(speech) is not None
     moments = [0, *moments[:: max(len(moments) // 5, 1)], first.end]
     outputs = [_content(said(first.output, moment)) for moment in moments]
     require(outputs[-1], "its output at `end` is empty")
     for moment, output in reversed(list(zip(moments, outputs, strict=True))):
-        require(len(dict(output)) == len(output), "output must hold each utterance once")
+        require(
+            stands_in or len(dict(output)) == len(output), "output must hold each utterance once"
+        )
         require(_content(first.output(moment)) == output, "output must be the same on every call")
         same = _content(again.output(moment)) == output
         require(same, "one seed must give one result, so draw only from the generator given")
     spoken = said(first.speak, end, 100, np.random.default_rng(0))
     require(spoken.weights.sum() == 100, "speak must give as many utterances as are asked for")
     said(first.heard, end)
-    if type(first).stand_in is not Development.stand_in and first.stand_in(speech) is not None:
+    if stands_in:
         said(first.stand_in, speech)
         return
     with TemporaryDirectory() as folder:

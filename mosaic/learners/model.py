@@ -30,6 +30,8 @@ class Model:
     """Of the file that `save` writes."""
     utterance_type: str | None = None
     """The one type that the learner produces, if it is not meant to produce all."""
+    continues = False
+    """Whether a trained learner can be `continued`."""
     marks_contexts = False
     """Whether there is a `marked_output`."""
 

@@ -31,7 +31,7 @@ class _InLanguage(Measure):
         self, measure: Measure, guesser: LanguageGuesser, code: str | None, suffix: str
     ) -> None:
         self.measure, self.guesser, self.code, self.suffix = measure, guesser, code, suffix
-        self.methods = measure.methods  # type: ignore[method-assign]
+        self.methods, self.caption = measure.methods, measure.caption  # type: ignore[method-assign]
 
     def __call__(self, speech: Speech) -> Tallies:
         return self._only_own(self.measure, speech)

@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-import polars as pl
+import numpy as np
 
 from mosaic import progress
-from mosaic.learners.streams import Purpose, stream
-from mosaic.measures.interface import Measure, Row, Windows, counted, interval, tallies_of
+from mosaic.measures.interface import Measure, Row, Tally, Windows, counted, tallies_of
+from mosaic.measures.intervals import intervals_by_name
 from mosaic.measures.settings import Staging
-from mosaic.measures.stages import split_stages
+from mosaic.measures.stages import slices_by_count, split_stages
 from mosaic.measures.verb_classes import HAND_CODE
 from mosaic.speech import Speech
-
-MOST_SLICES = 20
-UTTERANCES_IN_A_SLICE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +28,13 @@ class StagedChild:
 
     def mlu(self, stage: int) -> float:
         return float(self.stages[stage].lengths.mean())
+
+    def highest_mlu(self) -> float:
+        return max((row["value"] or 0 for row in self.rows if row["measure"] == "mlu"), default=0)
+
+    def measuring(self, measures: list[Measure]) -> "StagedChild":
+        """The same stages under other measures."""
+        return score_stages(self.name, self.language, self.stages, measures, [], False)
 
     def only(self, numbers: Sequence[int]) -> Self:
         rows = [row for row in self.rows if row["unit"] != "stage" or row["stage"] in numbers]
@@ -49,31 +53,53 @@ class StagedChild:
         return replace(self, measures=[*self.measures, measure], rows=self.rows + rows)
 
 
+def _tallies(stage: Speech, measures: list[Measure], marked: bool) -> dict[str, Tally]:
+    tallies = tallies_of(stage, measures)
+    if marked and HAND_CODE in stage.about and "non_finite" in tallies:
+        # Hand codes take in subjectless utterances, which only the marked rate can match.
+        automatic = tallies_of(replace(stage, about=stage.about.drop(HAND_CODE)), measures)
+        return automatic | {"non_finite_3s": tallies["non_finite"]}
+    return tallies
+
+
 def stage_child(
     name: str,
     speech: Speech,
     measures: list[Measure],
     windows: list[Windows],
     staging: Staging,
-    seed: int,
     marked: bool,
 ) -> StagedChild:
     """`marked` says that the learner has a rate in marked contexts, which hand codes then match."""
-    if staging.stages is None and staging.stage_by == "slices":
-        slices = min(int(speech.first_uses().sum()) // UTTERANCES_IN_A_SLICE, MOST_SLICES)
-        staging = staging.replace(stages=max(slices, 1))
-    only_windows = windows and len(windows) == len(measures)
-    stages = dict(enumerate([] if only_windows else split_stages(speech, staging), 1))
-    rng, rows = stream(seed, 0, Purpose.SCORING), []
-    for number, stage in progress.track(stages.items(), f"Scoring {name}"):
-        tallies = tallies_of(stage, measures)
-        if marked and HAND_CODE in stage.about and "non_finite" in tallies:
-            # Hand codes take in subjectless utterances, which only the marked rate can match.
-            automatic = tallies_of(replace(stage, about=pl.DataFrame()), measures)
-            tallies = automatic | {"non_finite_3s": tallies["non_finite"]}
-        for measure, tally in tallies.items():
-            low, high = interval(stage, tally, rng)
-            labels = {"unit": "stage", "stage": number, "measure": measure}
-            rows.append({**labels, **counted(stage, tally), "low": low, "high": high})
+    counts = (found for each in measures if (found := each.counts(speech)) is not None)
+    if windows and len(windows) == len(measures):
+        cut = []
+    elif staging.stages is None and staging.stage_by == "slices":
+        cut = slices_by_count(speech, next(counts, np.ones(len(speech), np.bool_)))
+    else:
+        cut = split_stages(speech, staging)
+    language = speech.column("language")[0]
+    with progress.step(f"Scoring {name}"):
+        return score_stages(name, language, dict(enumerate(cut, 1)), measures, windows, marked)
+
+
+def score_stages(
+    name: str,
+    language: str | None,
+    stages: dict[int, Speech],
+    measures: list[Measure],
+    windows: list[Windows],
+    marked: bool,
+) -> StagedChild:
+    cut, rows = list(stages.values()), []
+    tallies = [_tallies(stage, measures, marked) for stage in cut]
+    for (number, stage), own, ends in zip(
+        stages.items(), tallies, intervals_by_name(cut, tallies), strict=True
+    ):
+        rows += [
+            {"unit": "stage", "stage": number, "measure": measure, **counted(stage, tally)}
+            | dict(zip(("low", "high"), ends[measure], strict=True))
+            for measure, tally in own.items()
+        ]
     rows += [row for each in windows for row in each.child_rows()]
-    return StagedChild(name, speech.column("language")[0], stages, measures, windows, rows)
+    return StagedChild(name, language, stages, measures, windows, rows)

@@ -1,7 +1,7 @@
 """Non-finite, simple finite and compound finite utterances (Freudenthal, Pine & Gobet, 2003)."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -9,11 +9,32 @@ import polars as pl
 from mosaic.arrays import Ints
 from mosaic.languages.readings import FINITE, FIRST_OTHER
 from mosaic.languages.third_singular import MARK
+from mosaic.measures.hand_codes import codes_by_text
 from mosaic.measures.interface import Measure, Row, Tally
+from mosaic.measures.novelty import fingerprints
 from mosaic.measures.per_verb import correlations, per_verb
-from mosaic.measures.verb_classes import CLASSES, NON_FINITE, SHARES, classes_of, counted, verbal
+from mosaic.measures.verb_classes import (
+    CLASSES,
+    HAND_CODE,
+    NON_FINITE,
+    SHARES,
+    classes_of,
+    counted,
+    verbal,
+)
 from mosaic.speech import Speech
 
+_SUBJECTS = {
+    "overt": "an overt third-singular subject",
+    "pronoun": "a third-singular pronoun as subject",
+    "optional": "a third-singular subject or none",
+}
+_LEFT_OUT = {
+    "progressives": "a progressive",
+    "imperatives": "an imperative",
+    "vocatives": "a word of address before a bare verb",
+    "marked_infinitives": "only an infinitive after a preposition",
+}
 _per_verb = lru_cache(maxsize=32)(per_verb)
 """A child's stages and input are the same for every learner."""
 
@@ -28,8 +49,20 @@ class Finiteness(Measure):
 
     def classify(self, speech: Speech) -> Ints:
         """For each utterance, an index into `CLASSES`."""
-        tokens = self.lexicon.tokens(speech)
-        return classes_of(tokens, counted(tokens))
+        tokens, conventions = self.lexicon.tokens(self._coded(speech)), self.lexicon.conventions
+        return classes_of(tokens, counted(tokens, conventions), conventions)
+
+    @cached_property
+    def _codes(self) -> pl.DataFrame | None:
+        return codes_by_text(path) if (path := self.settings.get("codes")) else None
+
+    def _coded(self, speech: Speech) -> Speech:
+        """A child's speech brings its hand codes along. Anyone else's gets them by its text."""
+        if self._codes is None or HAND_CODE in speech.about or not len(speech):
+            return speech
+        keys, codes = self._codes["key"], self._codes["code"]
+        found = pl.Series(HAND_CODE, fingerprints(speech)).replace_strict(keys, codes, default=None)
+        return replace(speech, about=pl.DataFrame([*speech.about, found]))
 
     def labels(self, speech: Speech) -> pl.Series:
         """For each utterance, the name of its class."""
@@ -39,15 +72,36 @@ class Finiteness(Measure):
         self, stage: Speech, output: Speech, heard: Speech, replicate: int, rng: np.random.Generator
     ) -> dict[str, list[Row]]:
         child, said = (_per_verb(each, self.lexicon) for each in (stage, heard))
-        found = correlations(child, per_verb(output, self.lexicon), said)
+        found = correlations(child, per_verb(self._coded(output), self.lexicon), said)
         return {"verbs": [{"replicate": replicate, **found}]}
 
-    def methods(self) -> str:
-        return (
-            "Distinct utterances were coded by word form, with one lexicon built from adults' "
-            "speech, as non-finite, simple finite or compound finite; those whose only verb was "
-            "the copula were left out."
+    def caption(self) -> str:
+        conventions = self.lexicon.conventions
+        verb = "a main verb" if conventions.main_verb else "a verb other than the copula"
+        subject = f" and {_SUBJECTS[conventions.subjects]}" * bool(
+            self.lexicon.language.third_singular
         )
+        return f"Shares of the distinct utterances with {verb}{subject}."
+
+    def methods(self) -> str:
+        language, conventions = self.lexicon.language, self.lexicon.conventions
+        cues, plurals = language.conventions, conventions.plurals.replace("left-", "left ")
+        sentences = [
+            f"{language.name} utterances were coded by word form, with one lexicon built from "
+            "adults' speech, as non-finite, simple finite or compound finite.",
+            self.caption().replace("Shares of", "The shares are of"),
+            "Those whose only verb could be past or participle were left out."
+            * ("ambiguous" in self.lexicon.table["class"]),
+            f"Plural forms that equal the infinitive were {plurals}." * bool(cues.plural_subjects),
+            *(
+                f"Utterances with {what} were left out."
+                for name, what in _LEFT_OUT.items()
+                if getattr(conventions, name) == "left-out"
+            ),
+            "Hand codes overruled the lexicon, for child and model alike."
+            * (self._codes is not None),
+        ]
+        return " ".join(filter(None, sentences))
 
     def in_marked_contexts(self, speech: Speech) -> dict[str, Tally]:
         """The non-finite share where `third_singular.mark` found the context, subject or none."""
@@ -64,8 +118,8 @@ class Finiteness(Measure):
         tokens = replace(tokens, readings=readings)
         marked &= tokens.verbs
         in_marked = (tokens.count(marked) > 0)[speech.utterance_of_word]
-        classes = classes_of(tokens, marked | in_marked & (readings == FINITE))
-        # The 2009 rate is over utterances with a main verb, which `does he` and `it will` lack.
-        auxiliary = tokens.forms.of_lemmas(self.lexicon.language.auxiliaries)[speech.words]
-        base = verbal(classes) & (tokens.count(tokens.verbs & ~auxiliary) > 0)
+        # The 2009 rate is over utterances with a main verb, whatever the other conventions.
+        verbs = marked | in_marked & (readings == FINITE)
+        classes = classes_of(tokens, verbs, self.lexicon.conventions.replace(main_verb=True))
+        base = verbal(classes)
         return {"non_finite_3s": Tally(base & (classes == NON_FINITE), base)}

@@ -10,6 +10,7 @@ from mosaic.corpus.cleaning import clean
 from mosaic.corpus.corpus import Corpus
 from mosaic.errors import MosaicError
 from mosaic.files.tables import read_csv, refuse_rows
+from mosaic.measures.novelty import fingerprints
 from mosaic.measures.verb_classes import CLASSES, HAND_CODE
 from mosaic.speech import Speech
 
@@ -24,21 +25,29 @@ def places(corpus: Corpus) -> pl.Series:
     return numbers["utterance"]
 
 
-def _read(path: Path) -> pl.DataFrame:
+def class_numbers(table: pl.DataFrame, path: Path) -> pl.Series:
+    """The `finiteness` column as indices into `CLASSES`, null where it is empty."""
+    typed = table["finiteness"].str.to_lowercase().str.replace_all("[ _-]", "")
+    codes = typed.replace_strict(_CODES, default=None, return_dtype=pl.Int64)
+    refuse_rows(
+        path,
+        table.filter(typed.is_not_null() & codes.is_null()),
+        f"'{{finiteness}}' is not a class. Use {', '.join(filter(None, CLASSES))} or none.",
+    )
+    return codes
+
+
+def read_codes(path: Path) -> pl.DataFrame:
     table = read_csv(path, ["text", "finiteness"])
+    if "id" in table:  # a coding sheet, on which an empty cell is one not yet coded
+        table = table.drop_nulls("finiteness")
     absent = [name for name in ("child", "file", "utterance") if name not in table]
     table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-    typed = pl.col("finiteness").fill_null("none").str.to_lowercase().str.replace_all("[ _-]", "")
     table = table.with_columns(
-        code=typed.replace_strict(_CODES, default=None, return_dtype=pl.Int64),
+        code=class_numbers(table, path).fill_null(0),
         place=pl.col("utterance")
         .str.replace_all(r"[.,]0{1,2}$|[\s.,']", "")
         .cast(pl.Int64, strict=False),
-    )
-    refuse_rows(
-        path,
-        table.filter(pl.col("code").is_null()),
-        f"'{{finiteness}}' is not a class. Use {', '.join(filter(None, CLASSES))}, or nothing.",
     )
     refuse_rows(path, table.filter(pl.col("text").is_null()), "the text is missing. Add it.")
     refuse_rows(
@@ -61,7 +70,7 @@ def with_hand_codes(speech: Speech, corpus: Corpus, path: str | Path) -> Speech:
     utterance that has its text.
     """
     path = Path(path)
-    table, texts = _read(path), speech.texts()
+    table, texts = read_codes(path), speech.texts()
     typed = pl.when(pl.col("text").is_in(texts.implode())).then("text")
     table = table.with_columns(_file_name(), cleaned=typed.otherwise(clean(table["text"])["text"]))
     said = speech.about.select("child", _file_name()).with_columns(
@@ -95,3 +104,11 @@ def with_hand_codes(speech: Speech, corpus: Corpus, path: str | Path) -> Speech:
     if used < len(table):
         log.warning("%s rows of %s fit no chosen utterance.", f"{len(table) - used:,}", path)
     return replace(speech, about=speech.about.with_columns(codes.alias(HAND_CODE)))
+
+
+def codes_by_text(path: Path) -> pl.DataFrame:
+    """For a learner's output: the `key` of each text that the table codes in only one way."""
+    table = read_codes(path)
+    codes = clean(table["text"]).select("text", code=table["code"]).drop_nulls().unique()
+    codes = codes.filter(pl.col("text").is_unique())
+    return codes.select("code", key=fingerprints(Speech.from_texts(codes["text"])))

@@ -13,10 +13,6 @@ from mosaic.languages.lexicon import Lexicon
 from mosaic.learners.development import Development
 from mosaic.speech import Speech
 
-RESAMPLES = 1000
-MIN_CLUSTERS = 5
-"""With fewer transcripts than this, resampling them says little: utterances are resampled."""
-
 
 class Tally(NamedTuple):
     """Each utterance's part in a figure, which is sum(weight * value) / sum(weight * base)."""
@@ -64,6 +60,10 @@ class Measure:
     def __call__(self, speech: Speech) -> Tallies:
         return {}
 
+    def counts(self, speech: Speech) -> Bools | None:
+        """The utterances that its figures rest on, by which default stages are cut."""
+        return next((np.asarray(each.base, np.bool_) for each in self(speech).values()), None)
+
     def in_marked_contexts(self, speech: Speech) -> Tallies:
         """For a learner's output in which third-singular contexts are marked."""
         return {}
@@ -76,6 +76,10 @@ class Measure:
     ) -> dict[str, list[Row]]:
         """Further tables about a stage of the child's and the learner's output beside it."""
         return {}
+
+    def caption(self) -> str:
+        """What its figures are shares of."""
+        return ""
 
     def methods(self) -> str:
         """For a paper's methods paragraph."""
@@ -129,21 +133,3 @@ def sampling_error(speech: Speech, tally: Tally) -> float | None:
     if value is None:
         return None
     return total_error(speech, tally.value - value * tally.base) / total(speech, tally.base)
-
-
-def interval(
-    speech: Speech, tally: Tally, rng: np.random.Generator
-) -> tuple[float, float] | tuple[None, None]:
-    """A 95% bootstrap interval for a person's figure, resampling whole transcripts."""
-    parts = speech.weights[:, None] * np.column_stack(tally)
-    _, clusters = np.unique(speech.column("transcript", 0).to_numpy(), return_inverse=True)
-    if clusters.max(initial=0) + 1 >= MIN_CLUSTERS:
-        parts = np.column_stack([np.bincount(clusters, part) for part in parts.T])
-    if np.count_nonzero(parts[:, 1]) < 2:
-        return None, None
-    # Equal units are drawn together, so the cost follows the kinds of unit, not their number.
-    kinds, counts = np.unique(parts[:, 0] + 1j * parts[:, 1], return_counts=True)
-    sums = rng.multinomial(counts.sum(), counts / counts.sum(), RESAMPLES) @ kinds
-    sums = sums[sums.imag > 0]
-    low, high = np.quantile(sums.real / sums.imag, [0.025, 0.975])
-    return float(low), float(high)

@@ -29,8 +29,8 @@ def per_verb(speech: Speech, lexicon: Lexicon) -> pl.DataFrame:
     counts as compound.
     """
     tokens = lexicon.tokens(speech)
-    rows, verbs = speech.utterance_of_word, counted(tokens)
-    classes = classes_of(tokens, verbs)
+    rows, verbs = speech.utterance_of_word, counted(tokens, lexicon.conventions)
+    classes = classes_of(tokens, verbs, lexicon.conventions)
     # A hand code can bring in an utterance whose verbs would not have counted.
     verbs = verbs | (tokens.count(verbs) == 0)[rows]
     at = np.flatnonzero(verbs & tokens.main_verbs & verbal(classes)[rows])

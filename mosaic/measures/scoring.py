@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any, Unpack
 
 import numpy as np
@@ -19,12 +20,13 @@ from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
 from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.hand_codes import places, with_hand_codes
-from mosaic.measures.interface import Measure, Tally, figure, interval, tallies_of
+from mosaic.measures.interface import Measure, Tally, figure, tallies_of
+from mosaic.measures.intervals import Interval, intervals_by_name
 from mosaic.measures.per_verb import per_verb
 from mosaic.measures.registry import choose_measures
 from mosaic.measures.settings import Scoring, Staging
 from mosaic.measures.stages import rows_by_stage, stage_numbers
-from mosaic.measures.verb_classes import COMPOUND_FINITE, SHARES, SIMPLE_FINITE, UNDECIDED, verbal
+from mosaic.measures.verb_classes import SHARES, UNDECIDED, verbal
 from mosaic.settings import refuse_others
 from mosaic.speech import Speech
 
@@ -33,6 +35,7 @@ log = logging.getLogger(__name__)
 Source = Paths | Corpus
 _ABOUT = ("transcript", "file", "child", "age_months", "speaker", "language", "row")
 _NO_WINDOWS = "it has windows of its own, which `mosaic determiners` gives"
+_RATIO = "simple_to_compound"
 _ALWAYS = ("finiteness", "final-verbs")
 
 
@@ -116,8 +119,18 @@ def _stages(source: Source, settings: dict[str, Any]) -> tuple[list[_Stage], Sco
     return stages, scoring, corpus
 
 
-def _row(stage: _Stage, measures: Sequence[Measure], rng: np.random.Generator) -> dict[str, Any]:
-    speech = stage.speech.take(stage.first)
+def _tallies(speech: Speech, measures: Sequence[Measure]) -> dict[str, Tally]:
+    tallies = tallies_of(speech, measures)
+    if "simple_finite" in tallies:  # as a share of the two, whose odds are the ratio
+        simple, compound = tallies["simple_finite"].value, tallies["compound_finite"].value
+        tallies[_RATIO] = Tally(simple, np.logical_or(simple, compound))
+    return tallies
+
+
+def _row(
+    stage: _Stage, speech: Speech, tallies: dict[str, Tally], ends: dict[str, Interval]
+) -> dict[str, Any]:
+    """`speech` is the stage's distinct utterances."""
     ages = speech.about["age_months"]
     row: dict[str, Any] = {
         "age_months": ages.mean(),
@@ -130,23 +143,23 @@ def _row(stage: _Stage, measures: Sequence[Measure], rng: np.random.Generator) -
         "mlu_tokens": float(stage.speech.lengths.mean()),
         **dict.fromkeys(["verbal", "ambiguous", *SHARES, "simple_to_compound", "final_non_finite"]),
     }
-    tallies = tallies_of(speech, measures)
-    bases = {
-        f"{name}_of": round(tallies[name].base.sum())
-        for name in tallies
-        if name not in ("mlu", *SHARES)
-    }
     if stage.lexicon:
         classes = stage.finiteness().classify(speech)
         row |= {
             "verbal": int(verbal(classes).sum()),
             "ambiguous": int((classes == UNDECIDED).sum()),
         }
-        tallies["simple_to_compound"] = Tally(classes == SIMPLE_FINITE, classes == COMPOUND_FINITE)
-    row |= {name: figure(speech, tally) for name, tally in tallies.items()} | bases
-    for name, tally in tallies.items():
-        row[f"{name}_low"], row[f"{name}_high"] = interval(speech, tally, rng)
-    return row
+    row |= {name: figure(speech, tally) for name, tally in tallies.items()}
+    row |= {
+        f"{name}_of": round(each.base.sum())
+        for name, each in tallies.items()
+        if name not in ("mlu", _RATIO, *SHARES)
+    }
+    for name in tallies:
+        row[f"{name}_low"], row[f"{name}_high"] = ends[name]
+    for name in (_RATIO, f"{_RATIO}_low", f"{_RATIO}_high") if _RATIO in tallies else ():
+        row[name] = None if row[name] in (None, 1) else row[name] / (1 - row[name])
+    return {"child": stage.child, "stage": stage.number, **row, "language": stage.language}
 
 
 def score(source: Source, **settings: Unpack[ScoreKeywords]) -> pl.DataFrame:
@@ -164,16 +177,32 @@ def score(source: Source, **settings: Unpack[ScoreKeywords]) -> pl.DataFrame:
         )
         for lexicon in dict.fromkeys(stage.lexicon for stage in stages)
     }
-    # Each row has a stream of its own, so that no child's intervals depend on who else is scored.
-    rows = [
-        {"child": stage.child, "stage": stage.number}
-        | _row(stage, measures[stage.lexicon], np.random.default_rng([scoring.seed, stage.number]))
-        | {"language": stage.language}
-        for stage in stages
-    ]
+    rows: list[dict[str, Any]] = []
+    for _, group in groupby(stages, lambda stage: (stage.child, stage.language)):
+        own = list(group)
+        said = [stage.speech.take(stage.first) for stage in own]
+        tallies = [_tallies(speech, measures[own[0].lexicon]) for speech in said]
+        rows += map(_row, own, said, tallies, intervals_by_name(said, tallies))
     table = pl.DataFrame(rows, schema_overrides={"language": pl.String}, infer_schema_length=None)
     counts = pl.col("verbal", "ambiguous").cast(pl.Int64)
     return table.with_columns(counts).with_columns(pl.col(pl.Null).cast(pl.Float64))
+
+
+def score_conventions(source: Source, **settings: Unpack[ScoreKeywords]) -> pl.DataFrame:
+    """The three shares as they are, and then with one convention of coding changed at a time."""
+    stages, _, _ = _stages(source, dict(settings))
+    rows = []
+    for stage in stages:
+        speech, lexicon = stage.speech.take(stage.first), stage.finiteness().lexicon
+        for name, changed in lexicon.under_each_convention().items():
+            tallies = Finiteness(changed)(speech)
+            rows.append(
+                {"child": stage.child, "stage": stage.number, "convention": name}
+                | {"verbal": int(tallies["non_finite"].base.sum())}
+                | {share: figure(speech, tally) for share, tally in tallies.items()}
+                | {"language": stage.language}
+            )
+    return pl.DataFrame(rows, infer_schema_length=None)
 
 
 def score_each(source: Source, **settings: Unpack[ScoreKeywords]) -> pl.DataFrame:

@@ -61,4 +61,4 @@ class Scoring(Measuring):
         default=False,
         description="Count a repeated utterance once in the whole text, as for a model's output.",
     )
-    seed: int = Field(default=0, ge=0, description="For the bootstrap intervals.")
+    seed: int = Field(default=0, ge=0, description="Chooses the utterances that are labelled.")

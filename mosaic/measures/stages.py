@@ -12,6 +12,7 @@ from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 
+MOST_SLICES, UTTERANCES_IN_A_SLICE, COUNTED_IN_A_SLICE = 20, 500, 50
 DEFAULT_SLICES = 5
 """For speech that has no ages to stage it by."""
 
@@ -59,6 +60,17 @@ def stage_numbers(speech: Speech, staging: Staging, first: Bools) -> Ints:
         mlu = np.bincount(transcripts, speech.lengths * first) / np.bincount(transcripts, first)
         keys = _bands(mlu[transcripts] + staging.mlu_band / 2, count, staging.mlu_band)
     return np.unique(keys, return_inverse=True)[1]
+
+
+def slices_by_count(speech: Speech, counts: Bools) -> list[Speech]:
+    """Up to 20 runs of distinct utterances, with equally many of those that a measure `counts`."""
+    first = speech.first_uses()
+    counts = counts & first if (counts & first).any() else first
+    most = min(
+        first.sum() // UTTERANCES_IN_A_SLICE, counts.sum() // COUNTED_IN_A_SLICE, MOST_SLICES
+    )
+    stages = _slices((np.cumsum(counts) - 1).clip(0), max(most, 1), "utterances")
+    return [speech.take(rows[first[rows]]) for rows in rows_by_stage(stages)]
 
 
 def rows_by_stage(stages: Ints) -> list[Ints]:

@@ -20,12 +20,15 @@ class Thinned:
 
     measure: Callable[[Speech], Tallies]
     most: int
+    seed: int = 0
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         chance = np.ones(len(speech))
         if len(speech) > self.most:
             chance = np.minimum(self.most * speech.weights / speech.weights.sum(), 1)
-        chosen = (fingerprints(speech) >> np.uint64(11)) / 2**53 < chance
+        chosen = (
+            fingerprints(speech) * np.uint64(2 * self.seed + 1) >> np.uint64(11)
+        ) / 2**53 < chance
         tallies = {}
         for name, tally in self.measure(speech.take(chosen)).items():
             whole = np.zeros((2, len(speech)))

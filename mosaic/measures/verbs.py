@@ -16,7 +16,7 @@ class FinalVerbs(Measure):
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         tokens, last = self.lexicon.tokens(speech), speech.offsets[1:] - 1
-        verb = (counted(tokens) & tokens.main_verbs)[last]
+        verb = (counted(tokens, self.lexicon.conventions) & tokens.main_verbs)[last]
         non_finite = verb & tokens.non_finite[last]
         finite = verb & (tokens.readings[last] == FINITE)
         return {"final_non_finite": Tally(non_finite, non_finite | finite)}
@@ -28,7 +28,11 @@ class VerbPosition(Measure):
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         tokens = self.lexicon.tokens(speech)
         lone = (tokens.count(tokens.verbs) == 1) & (speech.lengths >= SHORTEST_FOR_POSITION)
-        verbs = counted(tokens) & tokens.main_verbs & lone[speech.utterance_of_word]
+        verbs = (
+            counted(tokens, self.lexicon.conventions)
+            & tokens.main_verbs
+            & lone[speech.utterance_of_word]
+        )
         place = np.arange(len(speech.words)) - speech.offsets[speech.utterance_of_word]
         places = {"early": place < 2, "last": place == speech.lengths[speech.utterance_of_word] - 1}
         kinds = {"finite": tokens.readings == FINITE, "non_finite": tokens.non_finite}

@@ -1,6 +1,6 @@
 """The report of a comparison."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +13,58 @@ from mosaic.report.page import Section
 from mosaic.report.provenance import Provenance
 from mosaic.report.screen import CHECKS, first_children, other_sources
 
-_BRIEF = ("stage", "measure", "child", "model", "difference", "difference_low", "difference_high")
+_BRIEF = (
+    "stage",
+    "measure",
+    "n",
+    "child",
+    "model",
+    "difference",
+    "difference_low",
+    "difference_high",
+)
 
 
 def write_comparison_report(
-    folder: Path, tables: Mapping[str, pl.DataFrame], settings: Mapping[str, Any], about: Provenance
+    folder: Path,
+    tables: Mapping[str, pl.DataFrame],
+    verdicts: Sequence[str],
+    settings: Mapping[str, Any],
+    about: Provenance,
 ) -> None:
-    table, sections = tables["comparison"], []
+    table = tables["comparison"]
+    text = "Means over the stages that the model reaches. n is what was counted of the child's."
+    sections = (
+        [Section("The answer", text, tables=[tables["bands"]], items=verdicts)]
+        if len(tables["bands"])
+        else []
+    )
     if len(tables["fit"]):
         text = (
             f"RMSE for the stages from MLU {settings['fit_from']:g} to {settings['fit_to']:g} that "
             "a source reaches: over the three finiteness shares, where they were measured. The "
             "caregivers, and input utterances at the child's lengths, are the baselines."
         )
-        sections.append(Section("Fit", text, tables=[tables["fit"]]))
+        sections.append(
+            Section(
+                "Fit",
+                text,
+                tables=[tables["fit"]],
+                folded={"Differences, in pairs": tables["differences"]},
+            )
+        )
+    if "conventions" in tables:
+        sections.append(
+            Section(
+                "Under each convention",
+                "The non-finite share, and RMSE.",
+                tables=[tables["conventions"]],
+            )
+        )
     children = table["target_child"].unique(maintain_order=True).to_list()
     drawn, named, warnings = first_children(children)
     for number, child in enumerate(drawn, 1):
-        sections += _sections_of(tables, child, f"-{number}" * (len(children) > 1))
+        sections += _sections_of(tables, child, f"-{number}" * (len(children) > 1), about.caption)
     if missed := len(table.filter(measure="mlu", reached=False)):
         warnings.append(
             f"The model never reaches the MLU of {missed} of the stages, which are left empty."
@@ -38,7 +72,9 @@ def write_comparison_report(
     write_report(folder, f"Model against {named}", sections, about, warnings)
 
 
-def _sections_of(tables: Mapping[str, pl.DataFrame], child: str, suffix: str) -> list[Section]:
+def _sections_of(
+    tables: Mapping[str, pl.DataFrame], child: str, suffix: str, caption: str
+) -> list[Section]:
     table = tables["comparison"].filter(target_child=child)
     details = {
         name: each.filter(target_child=child).drop("target_child")
@@ -63,9 +99,9 @@ def _sections_of(tables: Mapping[str, pl.DataFrame], child: str, suffix: str) ->
         means = details["verbs"].drop("replicate").group_by("stage", maintain_order=True).mean()
         verbs = {"Per-verb correlations": means.with_columns(pl.col("^verbs_.*$").cast(int))}
     finiteness = [*SHARES, "non_finite_3s"]
-    section("finiteness", "finiteness", finiteness, "Shares of utterances with a verb.", **verbs)
+    section("finiteness", "finiteness", finiteness, caption, **verbs)
     if len(windows):
-        rows = tables["learners"].filter(target_child=child, unit="window")
+        rows = tables["rows"].filter(target_child=child, unit="window")
         text = (
             "nu rises with productivity. A model has heard other input than the child, so its "
             "nu is given as the child's is, and as nu_heard against what it really heard. A "

@@ -34,16 +34,18 @@ def heat_maps(table: pl.DataFrame, axes: Sequence[str], outcomes: Sequence[str])
             cells = np.full((len(down), len(across)), np.nan)
             for y, x, mean in table.group_by("down", "across").agg(pl.col(outcome).mean()).rows():
                 cells[down.index(y), across.index(x)] = mean
-            image = ax.imshow(cells, cmap="cividis", aspect="auto")
+            # From 0, so that conditions that hardly differ look alike.
+            known = cells[~np.isnan(cells)]
+            bottom, top = known.min(initial=0), known.max(initial=0) * 1.25 or 1
+            image = ax.imshow(cells, cmap="cividis", aspect="auto", vmin=bottom, vmax=top)
+            ranked = outcome == "rmse" and "rank" in table
+            best = set(table.filter(rank=1).select("down", "across").rows()) if ranked else set()
             numbered = cells.size <= _MOST_NUMBERED
             for (y, x), value in np.ndenumerate(cells) if numbered else ():
                 if not np.isnan(value):
-                    ink = (
-                        "black"
-                        if value > np.nanmin(cells) + 0.55 * np.ptp(cells[~np.isnan(cells)])
-                        else "white"
-                    )
-                    ax.text(x, y, f"{value:.3f}", ha="center", va="center", color=ink, fontsize=7.5)
+                    ink = "black" if value > bottom + 0.55 * (top - bottom) else "white"
+                    text = f"{value:.3f}" + " *" * ((down[y], across[x]) in best)
+                    ax.text(x, y, text, ha="center", va="center", color=ink, fontsize=7.5)
             if not numbered:
                 figure.colorbar(image, ax=ax)
             every_x, every_y = len(across) // 20 + 1, len(down) // 40 + 1
@@ -94,8 +96,6 @@ def bars(table: pl.DataFrame, outcomes: Sequence[str]) -> Figure:
             ax.set(xlabel=label(outcome))
         plots[0].set_yticks(range(len(names)), names)
         plots[0].invert_yaxis()
-        figure.suptitle(
-            f"{table['corpus'][0]}, {table['reading'][0]} overlap".replace("ours", "our")
-        )
+        figure.suptitle(f"{table['corpus'][0]}, reading: {table['reading'][0]}")
         legend_below(figure, plots)
     return figure

@@ -1,7 +1,7 @@
 """How a result came about, as a report tells it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 
@@ -12,6 +12,8 @@ class Provenance:
     sources: Sequence[Mapping[str, Any]]
     settings: Sequence[Mapping[str, Any]]
     sentences: Sequence[str]
+    caption: str
+    """What the finiteness shares are of."""
 
     @property
     def invented(self) -> bool:
@@ -24,6 +26,9 @@ class Provenance:
         sentences: Sequence[str],
     ) -> Self:
         new = [each for each in sources if each not in self.sources]
-        return type(self)(
-            [*self.sources, *new], [*self.settings, settings], [*self.sentences, *sentences]
+        return replace(
+            self,
+            sources=[*self.sources, *new],
+            settings=[*self.settings, settings],
+            sentences=[*self.sentences, *sentences],
         )

@@ -37,14 +37,6 @@ def other_sources(table: pl.DataFrame) -> list[str]:
     ]
 
 
-def comparison_summary(table: pl.DataFrame) -> pl.DataFrame:
-    table = table.filter(~pl.col("measure").is_in(CHECKS[1:]))
-    labels = [name for name in ("target_child", "unit") if table[name].n_unique() > 1]
-    return table.select(
-        *labels, "stage", "measure", "child", "model", "difference", *other_sources(table)
-    )
-
-
 def first_children(children: Sequence[str]) -> tuple[Sequence[str], str, list[str]]:
     """Those that a report draws, their names for its title, and a warning if there are more."""
     if len(children) <= MOST_DRAWN:

@@ -32,8 +32,9 @@ def write_sweep_report(
         if "non_finite" in best["measure"]:
             figures["best-condition"] = comparison_figure(best, SHARES, ["rote", "novel"])
         text = (
-            "RMSE over the three finiteness shares, as a mean over children. A condition that "
-            "misses stages ranks below all that miss fewer. The curves are the best one's."
+            f"RMSE with its 95% interval, as a mean over children. {about.caption} Conditions that "
+            "cannot be told apart in a paired test share a rank, and a star marks the first. One "
+            "that misses stages ranks below all that miss fewer. The curves are the best one's."
         )
         sections.append(Section("Fit to the child", text, figures, [ranking.drop("condition")]))
     outcomes = [name for name in ("novel", *SHARES, "grammatical") if name in levels]

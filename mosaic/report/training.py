@@ -30,8 +30,8 @@ def write_training_report(
     sections = [
         Section(
             "Finiteness against MLU",
-            "The three shares are of utterances with a verb, and are drawn once there are "
-            f"{FEWEST_VERBAL} of those. The share novel is of all utterances."
+            f"{about.caption} They are drawn once there are {FEWEST_VERBAL} of those. "
+            "The share novel is of all utterances."
             if runs["verbal"].count()
             else "mosaic cannot code this language, so there are no finiteness shares.",
             figures={

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import mosaic
-from mosaic.experiments import statistics
+from mosaic.experiments import closeness
 from mosaic.learners.baselines import LengthMatched
 from mosaic.measures.interface import Tally, figure
 from mosaic.measures.novelty import Novelty
@@ -22,14 +22,39 @@ def comparison():
     return mosaic.compare(model, CHILD, stages=6, measures="finiteness", rivals=["ngram"])
 
 
-def test_stages_are_matched_within_a_tenth_or_reported_as_unreached(comparison):
+def test_learners_are_trained_on_until_they_match_each_stage(comparison):
     mlu = comparison.table.filter(measure="mlu")
-    reached, missed = mlu.filter("reached"), mlu.filter(~pl.col("reached"))
-    assert len(reached) >= 3 and len(missed) >= 1
+    assert comparison.table.filter(measure="run")["model"].max() > 13 and mlu["reached"].all()
     for source in ("model", "ngram", "length_matched"):
-        assert (reached[source] - reached["child"]).abs().max() <= 0.1
-    assert comparison.table.filter(stage=missed["stage"][0])["model"].count() == 0
-    assert missed["caregivers"].count() == len(missed)
+        assert (mlu[source] - mlu["child"]).abs().max() <= 0.1
+    assert "for 13 runs" not in " ".join(comparison.provenance.sentences)
+
+
+def test_a_stage_that_cannot_be_reached_is_left_empty_and_said():
+    model = mosaic.train("example:en", learner=Parrot)
+    found = mosaic.compare(model, CHILD, stages=6, measures="finiteness")
+    missed = found.table.filter(measure="mlu", reached=False)
+    assert found.table.filter(stage=missed["stage"][0])["model"].count() == 0
+    assert missed["caregivers"].count() == len(missed) < 6
+    assert f"reached {6 - len(missed)} of them" in " ".join(found.provenance.sentences)
+
+
+def test_default_stages_have_equally_much_to_count(english):
+    counts = mosaic.compare(english, CHILD, measures="finiteness").table.filter(
+        measure="non_finite"
+    )["n"]
+    assert len(counts) > 3 and counts.min() >= 50 and counts.max() - counts.min() <= 1
+
+
+def test_any_two_are_compared_in_pairs_and_the_screen_has_the_answer(comparison, cli, english):
+    pairs, rmse = comparison.differences, dict(comparison.fit["source", "rmse"].rows())
+    assert len(pairs) == 6
+    for source, other, difference, low, high in pairs[
+        "source", "other", "difference", "low", "high"
+    ].rows():
+        assert low < difference == pytest.approx(rmse[source] - rmse[other]) and difference < high
+    screen = cli("compare", english, "--child", CHILD, "--measures", "finiteness").out
+    assert len(screen.splitlines()) < 15 and "finiteness: the model beats the baseline" in screen
 
 
 def test_the_child_is_scored_as_score_scores_it(comparison):
@@ -77,7 +102,7 @@ def test_rmse_covers_the_three_shares_of_the_stages_in_range(comparison):
     [([1.5, 1.8, 2.2, 2.3], [1, 2]), ([1.4, 2.4, 3], [1]), ([1.2, 2.8], [])],
 )
 def test_which_stages_are_near_mlu_two(mlus, near):
-    assert np.flatnonzero(statistics.near_two(np.array(mlus))).tolist() == near
+    assert np.flatnonzero(closeness.near_two(np.array(mlus))).tolist() == near
 
 
 def test_past_only_hears_nothing_from_the_stage_or_later():

@@ -188,7 +188,8 @@ def test_bilingual_input_trains_and_each_language_has_its_own_lexicon(tmp_path):
         fits = [
             mosaic.compare(each, f"example:{language}-child", **QUICK).fit for each in (both, alone)
         ]
-        assert fits[0]["rmse"].to_list() == pytest.approx(fits[1]["rmse"].to_list(), abs=0.08)
+        assert fits[0]["rmse"][0] == pytest.approx(fits[1]["rmse"][0], abs=0.08)
+        assert fits[0]["rmse"][-1] == pytest.approx(fits[1]["rmse"][-1], abs=0.005)
 
 
 @pytest.mark.parametrize("learner", [*LEARNERS, "mosaic,model=both-edges", LastWords])

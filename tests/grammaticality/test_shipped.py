@@ -12,10 +12,10 @@ import pytest
 
 from mosaic.corpus.reading import read_corpus
 from mosaic.corpus.selection import Selection
+from mosaic.experiments.sheets import coding_sheet
 from mosaic.grammaticality import measure
 from mosaic.grammaticality.annotation import annotate
 from mosaic.grammaticality.classifier import SHIPPED, Classifier
-from mosaic.grammaticality.sheets import coding_sheet
 from mosaic.measures.interface import figure
 from mosaic.speech import Speech
 from tests.grammaticality import invented

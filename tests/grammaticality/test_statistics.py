@@ -6,9 +6,9 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 from mosaic.grammaticality import scores
-from mosaic.grammaticality.agreement import kappa, ordinal_alpha
 from mosaic.grammaticality.scheme import CATEGORIES, decide
 from mosaic.grammaticality.trend import age_trend
+from mosaic.measures.agreement import alpha, kappa
 
 
 def test_pcc_is_averaged_over_folds_not_pooled():
@@ -50,8 +50,8 @@ def test_alpha_follows_its_definition_with_missing_codes():
     rng = np.random.default_rng(0)
     codes = np.clip(rng.integers(-1, 2, (25, 1)) + rng.integers(-1, 2, (25, 3)), -1, 1) * 1.0
     codes[rng.random(codes.shape) < 0.2] = np.nan
-    assert ordinal_alpha(codes) == pytest.approx(plain_alpha(codes))
-    assert ordinal_alpha(np.ones((5, 2))) is None
+    assert alpha(codes) == pytest.approx(plain_alpha(codes))
+    assert alpha(np.ones((5, 2))) is None
 
 
 def test_kappa():

@@ -3,7 +3,7 @@ import pytest
 from mosaic.errors import MosaicError
 from mosaic.languages.defaulting import default_forms
 from mosaic.languages.third_singular import mark
-from mosaic.measures.finiteness import MarkedFiniteness
+from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.interface import figure
 from mosaic.speech import Speech
 from tests.languages.helpers import coded
@@ -30,7 +30,7 @@ def test_marked_verbs_count_without_a_subject():
     output = Speech.from_texts(
         ["go@3s there", "swing@3s", "goes@3s there", "can go@3s", "go there", "is@3s big"]
     )
-    tally = MarkedFiniteness(lexicon)(output)["non_finite_3s"]
+    tally = Finiteness(lexicon).in_marked_contexts(output)["non_finite_3s"]
     assert tally.value.tolist() == [True, True, False, False, False, False]
     assert figure(output, tally) == 0.5
 

@@ -1,5 +1,4 @@
-from mosaic.learners.mosaic.learners.mosaic import Mosaic
-
+from mosaic.learners.mosaic.learner import Mosaic
 from mosaic.learners.mosaic.settings import ModelSettings
 from mosaic.speech import Speech
 

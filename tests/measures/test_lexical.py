@@ -6,14 +6,14 @@ import pytest
 from mosaic.errors import MosaicError
 from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.interface import figure
-from mosaic.measures.registry import MEASURES, available, lexical_measures
+from mosaic.measures.registry import MEASURES, choose_measures
 from mosaic.measures.verbs import per_verb
 from tests.languages.helpers import coded
 
 
 def tallies(name, language, texts):
     speech, lexicon = coded(language, texts)
-    return speech, lexical_measures(lexicon, [name])[0](speech)
+    return speech, choose_measures(lexicon, [name])[0](speech)
 
 
 def figures(name, language, texts):
@@ -118,15 +118,15 @@ def test_per_verb_is_weighted_and_joins_a_verbs_forms():
 def test_no_speech_gives_no_figure(language):
     speech, lexicon = coded(language, ["he go"])
     silence = speech.take(np.zeros(1, bool))
-    for measure in lexical_measures(lexicon, ["all"]):
+    for measure in choose_measures(lexicon, ["all"]):
         assert {figure(silence, tally) for tally in measure(silence).values()} == {None}
     assert per_verb(silence, Finiteness(lexicon)).is_empty()
 
 
 def test_a_measure_needs_its_section_of_the_language_file():
     _, lexicon = coded("es", ["come"])
-    assert set(MEASURES) - set(available(lexicon)) == {"omission"}
+    assert len(choose_measures(lexicon, ["all"])) == len(MEASURES) - 3
     with pytest.raises(MosaicError, match=r"Spanish has no \[arguments\]"):
-        lexical_measures(lexicon, ["omission"])
+        choose_measures(lexicon, ["omission"])
     with pytest.raises(MosaicError, match="no measure 'nouns'"):
-        lexical_measures(lexicon, ["nouns"])
+        choose_measures(lexicon, ["nouns"])

@@ -14,9 +14,8 @@ from mosaic.workers import completed
 distributed = pytest.importorskip("distributed")
 
 WITHOUT_MOSAIC = """
-import importlib.metadata as metadata, runpy
-real = metadata.version
-metadata.version = lambda name: real(name.replace("mosaic", "absent"))
+import runpy, sys
+sys.modules["mosaic"] = None
 runpy.run_module("distributed.cli.dask_worker", run_name="__main__")
 """
 WORKER = ["--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1"]

@@ -126,7 +126,7 @@ def test_a_link_leads_to_the_result_and_stays_a_link(cli, speech, model):
     Path("words.csv").symlink_to("elsewhere.csv")
     assert cli(*TRAIN, speech, "--seed=1", "--out=link", "--overwrite").status == 0
     assert cli("lexicon", speech, "--language=en", "--out=words.csv").status == 0
-    assert mosaic.load(model).design.training.seed == 1
+    assert mosaic.load(model).training.seed == 1
     assert Path("link").is_symlink() and "dog" in Path("elsewhere.csv").read_text()
 
 

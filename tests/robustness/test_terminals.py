@@ -23,7 +23,7 @@ def test_work_is_saved_though_nobody_reads_the_output(model, tmp_path):
     command = [*MOSAIC, "train", "--continue", model, "--runs=4", "--out", tmp_path / "out"]
     assert subprocess.run(command, stdout=write, stderr=write).returncode == 1
     os.close(write)
-    assert mosaic.load(tmp_path / "out").design.training.runs == 4
+    assert mosaic.load(tmp_path / "out").training.runs == 4
 
 
 @linux_only

@@ -18,11 +18,15 @@ from mosaic.experiments.sweep import store
 from mosaic.experiments.sweep.result import Sweep
 
 HERE = Path(__file__).parent
-TRAININGS = ["train-1", "train-1-no-lexicon", "train-1-both-edges"]
+TRAININGS = ["train-1", "train-1-no-lexicon", "train-1-both-edges", "train-2"]
 
 
-def assert_as_stored(table, path):
-    stored = pl.read_csv(path.read_bytes(), infer_schema=False)
+CODED = "^(non_finite|simple_finite|compound_finite|verbal).*$"
+"""What a later release may code differently, when it scores the net anew."""
+
+
+def assert_as_stored(table, path, but="none"):
+    stored = pl.read_csv(path.read_bytes(), infer_schema=False).select(pl.exclude(but))
     assert len(stored)
     stored = stored.with_columns(
         pl.col(name) == "true" if table[name].dtype == pl.Boolean else pl.col(name).cast(kind)
@@ -47,12 +51,19 @@ def test_a_saved_training_speaks_and_trains_on(name):
     last = simulation.runs.filter(replicate=1).row(-1, named=True)
     assert len(simulation.generate(most=None)) == last["utterances"] > 0
     further = simulation.continued(last["run"] + 1).runs
-    assert_as_stored(further.filter(pl.col("run") <= last["run"]), HERE / name / "runs.csv")
+    assert_as_stored(further.filter(pl.col("run") <= last["run"]), HERE / name / "runs.csv", CODED)
     assert further["run"].max() == last["run"] + 1
 
 
-def test_a_saved_sweep_gives_its_stored_tables():
-    sweep = Sweep.read(folder := HERE / "sweep-1")
+def test_a_saved_learner_of_another_kind_opens():
+    simulation = mosaic.load(HERE / "train-2-ngram")
+    assert_as_stored(simulation.runs, HERE / "train-2-ngram" / "runs.csv")
+    assert len(simulation.generate(most=None)) == simulation.runs["utterances"][-1]
+
+
+@pytest.mark.parametrize("name", ["sweep-1", "sweep-2"])
+def test_a_saved_sweep_gives_its_stored_tables(name):
+    sweep = Sweep.read(folder := HERE / name)
     assert sweep.axes == ["links", "overlap"] and sweep.failures.is_empty()
     for name in ("runs", "stages", "fit", "ranking"):
         assert_as_stored(getattr(sweep, name), folder / f"{name}.csv")

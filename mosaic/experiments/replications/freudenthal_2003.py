@@ -11,16 +11,19 @@ import polars as pl
 
 from mosaic.corpus.inputs import Input
 from mosaic.experiments.children import Child
+from mosaic.experiments.closeness import model_fit
 from mosaic.experiments.evaluate import evaluate, figures_of
 from mosaic.experiments.replications.pooling import pooled
 from mosaic.experiments.settings import ChildSettings, Comparing, Training
-from mosaic.experiments.statistics import frame, model_fit, side_by_side
-from mosaic.experiments.trained import cohort_of
+from mosaic.experiments.statistics import frame, side_by_side
+from mosaic.experiments.trained import Trained, cohort_of
 from mosaic.languages.lexicon import build_lexicon
 from mosaic.learners.registry import model_of
 from mosaic.measures.bilingual import measures_after
 from mosaic.measures.by_stage import StagedChild
-from mosaic.measures.interface import Row
+from mosaic.measures.finiteness import Finiteness
+from mosaic.measures.interface import Row, figure
+from mosaic.measures.verb_classes import SHARES
 from mosaic.workers import in_order
 
 EARLY, LATE = 1.4, 2.8
@@ -29,7 +32,9 @@ _SIZES = (13_000, 27_000, 40_000)
 _READINGS: dict[str, dict[str, Any]] = {
     "ours": {},
     "printed": {"overlap": 0.1, "link_length": "all"},
+    "slower": {"count_preceding": False},
 }
+"""Of what the paper leaves open. `slower` leaves preceding-word nodes out of the net's size."""
 _THRESHOLDS: dict[str, dict[str, Any]] = {
     "one link, 0.2": {},
     "all links, 0.2": {"links": "all"},
@@ -37,7 +42,7 @@ _THRESHOLDS: dict[str, dict[str, Any]] = {
     "all links, 0.5 falling to 0.2": {"links": "all", "overlap_start": 0.5},
     "all links, 0.5 falling to 0.1": {"links": "all", "overlap_start": 0.5, "overlap": 0.1},
 }
-_PAPERS_CHILDREN = ("peter", "matthijs")
+_PAPERS_CHILDREN = {"peter": 13_000, "matthijs": 14_000}
 _DIVIDE = 2.5
 """Stages below this MLU are early, and the others late."""
 _FIGURES = ("run", "mlu", "novel", "non_finite", "simple_finite", "compound_finite")
@@ -49,6 +54,8 @@ class _InputSet:
     heard: Input
     pooled: bool
     size: int
+    in_paper: bool
+    """Whether it is one of the design's four, and not there to part size from pooling."""
     child: StagedChild | None = None
 
 
@@ -62,9 +69,10 @@ def _input_sets(corpus: str, children: list[Child]) -> Iterator[_InputSet]:
     for child in children[:2]:
         staged = child.staged(model_of(None), settings) if child.corpus else None
         staged = staged and staged.within(settings.fit_from, settings.fit_to)
-        yield _InputSet(corpus, child.input, False, min(small, len(child.input.speech)), staged)
+        size = min(_PAPERS_CHILDREN.get(child.name.lower(), small), len(child.input.speech))
+        yield _InputSet(corpus, child.input, False, size, True, staged)
         yield from (
-            _InputSet(corpus, child.input, False, n)
+            _InputSet(corpus, child.input, False, n, len(children) == 1)
             for n in _SIZES[1:]
             if n <= len(child.input.speech)
         )
@@ -75,30 +83,42 @@ def _input_sets(corpus: str, children: list[Child]) -> Iterator[_InputSet]:
         for name, pool, sizes in ((two, children[:2], [middle]), ("all", children, [small, large])):
             heard = Input(name, pooled(pool), {lexicon.language.header_code: lexicon})
             for size in sorted({min(size, len(heard.speech)) for size in sizes}):
-                yield _InputSet(corpus, heard, True, size)
+                yield _InputSet(corpus, heard, True, size, size != small)
+
+
+def _levels(learner: Trained) -> Iterator[Row]:
+    """The figures at each MLU, also of the rote and the novel output, and with a main verb."""
+    assert learner.input.lexicon
+    measures = measures_after(learner.input)
+    stricter = Finiteness(learner.input.lexicon.under({"main_verb": True}))
+    parts = [f"{part}_{share}" for part in ("rote", "novel", "main_verb") for share in SHARES]
+    for level in _LEVELS:
+        row: Row = {"target_mlu": level, **dict.fromkeys([*_FIGURES, *parts])}
+        if (moment := learner.matcher.at(level)) is not None:
+            output = learner.matcher.output(moment)
+            for each in figures_of(learner, output, moment, measures):
+                name = f"{each.get('part', '')}_{each['measure']}".lstrip("_")
+                row |= {name: each["value"]} if name in row else {}
+            row |= {
+                f"main_verb_{name}": figure(output, each) for name, each in stricter(output).items()
+            }
+        yield row
 
 
 def _simulate(task: tuple[_InputSet, Training]) -> dict[str, list[Row]]:
     given, training = task
-    model, measures = model_of(None, {"input_size": given.size}), measures_after(given.heard)
-    nets = cohort_of(model, given.heard, training)
-    labels = {
-        "corpus": given.corpus,
-        "input": given.heard.name,
-        "pooled": given.pooled,
-        "size": given.size,
-    }
+    labels = {"corpus": given.corpus, "input": given.heard.name, "pooled": given.pooled}
+    labels |= {"size": given.size, "in_paper": given.in_paper}
     found: dict[str, list[Row]] = defaultdict(list)
-    for reading, links, net in product(reversed(_READINGS), (1, "all"), nets):
-        learner = net.under(model.producing(links=links, **_READINGS[reading]))
-        for level in _LEVELS:
-            row: Row = {**labels, "reading": reading, "links": str(links), "target_mlu": level}
-            row |= dict.fromkeys([*_FIGURES, "rote_non_finite", "novel_non_finite"])
-            if (moment := learner.matcher.at(level)) is not None:
-                for each in figures_of(learner, learner.matcher.output(moment), moment, measures):
-                    name = f"{each.get('part', '')}_{each['measure']}".lstrip("_")
-                    row |= {name: each["value"]} if name in row else {}
-            found["learners"].append(row)
+    trained: dict[str, list[Trained]] = {}
+    for reading, links in product(reversed(_READINGS), (1, "all")):
+        model = model_of(None, {"input_size": given.size, "links": links, **_READINGS[reading]})
+        if (key := repr(model.training_settings)) not in trained:
+            trained[key] = cohort_of(model, given.heard, training)
+        for net in (nets := trained[key]):
+            own = {**labels, "reading": reading, "links": str(links), "replicate": net.replicate}
+            found["learners"] += (own | row for row in _levels(net.under(model)))
+    model = model_of(None, {"input_size": given.size})
     for name, changes in _THRESHOLDS.items() if given.child else ():
         assert given.child
         rows = evaluate([net.under(model.producing(**changes)) for net in nets], [given.child])
@@ -138,41 +158,60 @@ def _growth(means: pl.DataFrame) -> pl.DataFrame:
     return frame(rows)
 
 
-def _beside_published(means: pl.DataFrame) -> pl.DataFrame:
+def _beside_published(means: pl.DataFrame, input_mlus: pl.DataFrame) -> pl.DataFrame:
+    """Every figure in the paper's text. `child` is its figure for the real child."""
     rows = []
-    for part in means.partition_by("corpus", "reading", maintain_order=True):
+    for part in means.filter("in_paper").partition_by("corpus", "reading", maintain_order=True):
         late, early = part.filter(target_mlu=LATE), part.filter(target_mlu=EARLY)
         smallest, largest = (
             pl.col("size") == pl.col("size").min(),
             pl.col("size") == pl.col("size").max(),
         )
-        best = late.filter(largest, links="all")
+        best, one, every = (
+            late.filter(largest, links="all"),
+            late.filter(links="1"),
+            late.filter(links="all"),
+        )
+        mlus = input_mlus.filter(corpus=part["corpus"][0])
         figures = [
-            ("Non-finite, largest input, all links", 0.24, best["non_finite"].mean()),
-            ("Simple to compound, the same", 2.45, best["simple_to_compound"].mean()),
-            ("Novel, one link", 0.45, late.filter(links="1")["novel"].mean()),
-            ("Novel, all links", 0.62, late.filter(links="all")["novel"].mean()),
-            ("Non-finite among novel", 0.22, late["novel_non_finite"].mean()),
-            ("Non-finite among rote", 0.64, late["rote_non_finite"].mean()),
-            ("Fewest runs", 11, late["run"].min()),
-            ("Most runs", 17, late["run"].max()),
+            ("Non-finite, largest input, all links", 0.24, 0.17, best["non_finite"]),
+            ("Simple to compound, the same", 2.45, 1.96, best["simple_to_compound"]),
+            ("Novel, one link", 0.45, None, one["novel"]),
+            ("Novel, all links", 0.62, None, every["novel"]),
+            ("Non-finite among novel", 0.22, None, late["novel_non_finite"]),
+            ("Non-finite among rote", 0.64, None, late["rote_non_finite"]),
+            ("Runs, smallest input, one link", 17, None, one.filter(smallest)["run"]),
+            ("Runs, 27,000 utterances, all links", 11, None, every.filter(size=_SIZES[1])["run"]),
             (
-                f"Novel at MLU {EARLY}, one child, one link",
+                f"Novel at MLU {EARLY}, smallest input, one link",
                 0.13,
-                early.filter(smallest, links="1", pooled=False)["novel"].mean(),
+                None,
+                early.filter(smallest, links="1")["novel"],
             ),
             (
                 f"Novel at MLU {EARLY}, largest input, all links",
                 0.32,
-                early.filter(largest, links="all")["novel"].mean(),
+                None,
+                early.filter(largest, links="all")["novel"],
             ),
+            ("MLU of the largest input", 3.2, None, mlus.filter(largest)["mlu"]),
+            ("MLU of the smaller inputs", 3.8, None, mlus.filter(~largest)["mlu"]),
         ]
         labels = part.select("corpus", "reading").row(0, named=True)
-        rows += [{**labels, "figure": n, "published": float(p), "value": v} for n, p, v in figures]
+        rows += [
+            {
+                **labels,
+                "figure": name,
+                "child": child,
+                "published": float(published),
+                "value": values.mean(),
+            }
+            for name, published, child, values in figures
+        ]
     return (
         frame(rows)
         .pivot("reading", values="value")
-        .select("corpus", "figure", "published", *_READINGS)
+        .select("corpus", "figure", "child", "published", *_READINGS)
     )
 
 
@@ -191,7 +230,7 @@ def replicate(
         for name in ("learners", "falling_threshold", "figure_1")
         if (rows := [row for found in results for row in found.get(name, [])])
     }
-    keys = ["corpus", "input", "pooled", "size", "reading", "links", "target_mlu"]
+    keys = ["corpus", "input", "pooled", "size", "in_paper", "reading", "links", "target_mlu"]
     means = (
         tables["learners"]
         .group_by(keys, maintain_order=True)
@@ -201,8 +240,16 @@ def replicate(
             non_finite_sd=pl.col("non_finite").std(),
         )
     )
-    ratio = pl.col("simple_finite") / pl.col("compound_finite")
-    means = means.with_columns(simple_to_compound=pl.when(ratio.is_finite()).then(ratio))
+    for prefix in ("", "rote_", "novel_", "main_verb_"):
+        ratio = pl.col(f"{prefix}simple_finite") / pl.col(f"{prefix}compound_finite")
+        means = means.with_columns(
+            pl.when(ratio.is_finite()).then(ratio).alias(f"{prefix}simple_to_compound")
+        )
+    input_mlus = frame(
+        {"corpus": each.corpus, "size": each.size, "mlu": float(each.heard.speech.lengths.mean())}
+        for each, _ in tasks
+        if each.in_paper
+    )
     shown = [
         *keys[:-1],
         "learners",
@@ -210,10 +257,10 @@ def replicate(
         "novel",
         "non_finite",
         "non_finite_sd",
-        "simple_to_compound",
+        "^.*simple_to_compound$",
     ]
     return {
-        "published": _beside_published(means),
+        "published": _beside_published(means, input_mlus),
         "figures_3_and_4": means.filter(target_mlu=LATE).select(shown),
         "novelty_growth": _growth(means),
         **tables,

@@ -8,17 +8,18 @@ import polars as pl
 from mosaic.corpus.inputs import Input
 from mosaic.errors import MosaicError
 from mosaic.experiments.children import Child
+from mosaic.experiments.closeness import near_two
 from mosaic.experiments.evaluate import evaluate
 from mosaic.experiments.settings import ChildSettings, Training
-from mosaic.experiments.statistics import frame, near_two
+from mosaic.experiments.statistics import frame
 from mosaic.experiments.trained import cohort_of
 from mosaic.learners.model import Model
 from mosaic.learners.registry import model_of
-from mosaic.measures.by_stage import StagedChild, stage_child
-from mosaic.measures.interface import Row, figure, tallies_of
+from mosaic.measures.bilingual import measures_after
+from mosaic.measures.by_stage import StagedChild, score_stages
+from mosaic.measures.interface import Row, figure
 from mosaic.measures.per_verb import correlations, per_verb
 from mosaic.measures.registry import choose_measures
-from mosaic.measures.settings import Staging
 from mosaic.speech import Speech
 from mosaic.workers import in_order
 
@@ -55,28 +56,36 @@ def _early_stage(child: StagedChild) -> StagedChild | None:
     speech = Speech.from_texts(
         pl.concat(each.texts() for each in parts), pl.concat(each.about for each in parts)
     )
-    return stage_child(child.name, speech, child.measures, [], Staging(stages=1), 0, False)
+    return score_stages(child.name, child.language, {1: speech}, child.measures, [], False)
 
 
-def _simulate(task: tuple[Model, Input, Training, StagedChild]) -> Row:
+def _simulate(task: tuple[Model, Input, Training, StagedChild | None]) -> Row:
+    """Without the child's own speech, the model is taken at MLU 2."""
     model, heard, training, child = task
-    rows = evaluate(cohort_of(model, heard, training), [child]).filter(pl.col("part").is_null())
-    row: Row = {
-        "mlu": child.mlu(1),
-        "child": rows.filter(role="child", measure="non_finite")["value"][0],
-    }
+    cohort, speech = cohort_of(model, heard, training), heard.speech
+    lexicon = child.measures[0].lexicon if child else heard.lexicon
+    assert lexicon
+    row: Row = dict.fromkeys(["mlu", *_FIGURES])
+    if child:
+        rows = evaluate(cohort, [child]).filter(pl.col("part").is_null())
+        row |= {
+            "mlu": child.mlu(1),
+            "child": rows.filter(role="child", measure="non_finite")["value"][0],
+        }
+        rates = rows.filter(role="learner").pivot("measure", index="replicate", values="value")
+        own, compounds = per_verb(child.stages[1], lexicon), per_verb(speech, lexicon)
+        for name, fewest in (("r_all_verbs", 1), ("r_three_uses", 3)):
+            row[name] = correlations(own, own, compounds, fewest)["r_child_input"]
+    else:
+        row["mlu"] = 2.0
+        rates = frame(each for one in cohort for each in one.mlu_rows([2], measures_after(heard)))
     for name, column in (("non_finite", "model"), ("non_finite_3s", "model_marked")):
-        rates = rows.filter(role="learner", measure=name)["value"]
-        row |= {column: rates.mean(), f"{column}_sd": rates.std()}
-    lexicon, speech = child.measures[0].lexicon, heard.speech
-    for name, tally in tallies_of(
-        speech, choose_measures(lexicon, (), None, ["final-verbs", "tensed"])
-    ).items():
-        row |= {} if name == "mlu" else {name: figure(speech, tally)}
-    own, compounds = per_verb(child.stages[1], lexicon), per_verb(speech, lexicon)
-    for name, fewest in (("r_all_verbs", 1), ("r_three_uses", 3)):
-        row[name] = correlations(own, own, compounds, fewest)["r_child_input"]
-    return row
+        values = rates.get_column(name, default=pl.Series(dtype=pl.Float64))
+        row |= {column: values.mean(), f"{column}_sd": values.std()}
+    measures = choose_measures(lexicon, (), None, ["final-verbs", "tensed"])
+    return row | {
+        name: figure(speech, tally) for each in measures for name, tally in each(speech).items()
+    }
 
 
 def replicate(
@@ -89,7 +98,8 @@ def replicate(
     tasks, rows, training = [], [], Training(runs=RUNS, seed=seed, replicates=replicates)
     for child in children:
         model = model_for(child)
-        if early := _early_stage(child.staged(model, ChildSettings())):
+        early = _early_stage(child.staged(model, ChildSettings())) if child.corpus else None
+        if early or (not child.corpus and child.name in PUBLISHED):
             tasks.append((model, child.input, training, early))
             published = PUBLISHED.get(child.name, ())
             rows.append(
@@ -97,7 +107,7 @@ def replicate(
                 | {f"published_{name}": None for name in _FIGURES}
                 | {f"published_{name}": x for name, x in zip(_FIGURES, published, strict=False)}
             )
-        else:
+        elif child.corpus:
             log.warning(f"{child.name} has no stage near MLU 2, and is left out.")
     if not tasks:
         raise MosaicError("No child here has a stage near MLU 2. Give younger children.")
@@ -112,7 +122,9 @@ def replicate(
         pl.exclude("language", "target_child", "mlu", *pairs),
     )
     averaged = [name for name in ("child", "model", "final_non_finite", "tensed") if name in table]
-    languages = table.group_by("language", maintain_order=True).agg(
+    # Where a child's speech is absent, their published rate stands in for it.
+    known = table.with_columns(pl.col("child").fill_null(pl.col("published_child")))
+    languages = known.group_by("language", maintain_order=True).agg(
         pl.len().alias("children"), pl.col(averaged).mean()
     )
     published_order = pl.col("language").replace_strict(_ORDER, range(len(_ORDER)), default=None)

@@ -16,7 +16,7 @@ STUDIES = {
 
 class Replicating(Work):
     seed: int = Field(0, ge=0, lt=2**63, description="The same seed gives the same result.")
-    replicates: int = Field(5, ge=1, le=1000, description="MOSAIC: learners in each condition.")
+    replicates: int = Field(10, ge=1, le=1000, description="MOSAIC: learners in each condition.")
     child: Several[str] = Field((), description="MOSAIC: only these children, by name.")
     preparations: Several[str] = Field((), description="meylan-2017: more than Singulars-LN.")
     models: Several[str] = Field(

@@ -45,7 +45,7 @@ def replicate(
     elif name == "nikolaus-2024":
         tables |= study.replicate(data, settings.models)
     else:
-        children = find_children(data, settings.child, need_speech=name == "freudenthal-2009")
+        children = find_children(data, settings.child, need_speech=False)
         sources = sources_of(children)
         tables |= study.replicate(children, settings.replicates, settings.seed, settings.jobs)
     if out:

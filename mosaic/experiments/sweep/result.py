@@ -2,30 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Self
 
 import polars as pl
 
 from mosaic.errors import MosaicError
+from mosaic.experiments.closeness import (
+    fit_table,
+    fitted_figures,
+    mean_with_interval,
+    paired_rows,
+    squared_errors,
+)
 from mosaic.experiments.evaluate import COLUMNS
 from mosaic.experiments.grid import Grid
 from mosaic.experiments.settings import Comparing
-from mosaic.experiments.statistics import (
-    fit_table,
-    fitted_figures,
-    frame,
-    over_learners,
-    side_by_side,
-)
+from mosaic.experiments.statistics import frame, over_learners, side_by_side
 from mosaic.experiments.sweep.store import FORMAT
 from mosaic.experiments.sweep.tasks import TABLES, Part
 from mosaic.files.folders import RECORD, changed_files, read_record
 from mosaic.files.tables import saving, write_parquet
+from mosaic.measures.interface import Row
 from mosaic.measures.verb_classes import SHARES
 from mosaic.report.provenance import Provenance
 
-_FILES = {name: name for name in (*TABLES, "stages", "fit", "ranking")} | {"levels": "mlu"}
+_FILES = {name: name for name in (*TABLES, "stages", "fit", "differences", "ranking")} | {
+    "levels": "mlu"
+}
+_MOST_PAIRED = 60
+"""With more conditions, `differences` has only the pairs that the ranking tested."""
 _NO_OUTCOMES = ("mlu", "novel", "run", "tokens", "nouns", *SHARES)
 
 
@@ -34,8 +41,8 @@ class Sweep:
     """Each table starts with the varied settings.
 
     `runs` and `levels` are a training's. With a child, `rows` and `stages` are a comparison's
-    `rows` and `table`, `fit` has each child's RMSE, and `ranking` orders the conditions. Without
-    one those four are empty.
+    `rows` and `table`, `fit` has each child's RMSE, `differences` compares the conditions in pairs,
+    and `ranking` orders them. Without one those five are empty.
     """
 
     axes: list[str]
@@ -45,6 +52,7 @@ class Sweep:
     stages: pl.DataFrame
     failures: pl.DataFrame
     fit: pl.DataFrame
+    differences: pl.DataFrame
     ranking: pl.DataFrame
 
     def __repr__(self) -> str:
@@ -76,13 +84,15 @@ class Sweep:
             for (number,), own in found["rows"][0].group_by("condition", maintain_order=True):
                 found["stages"].append(side_by_side(own).with_columns(condition=number))
                 fit = fit_table(
-                    own.filter(pl.col("part").is_null()), comparing, 0, fitted_figures(own)
+                    own.filter(pl.col("part").is_null()), comparing, fitted_figures(own)
                 )
                 found["fit"] += (
                     [fit.drop("source").with_columns(condition=number)] if len(fit) else []
                 )
         tables = {name: _stacked(frames) for name, frames in found.items()}
-        tables["ranking"] = _ranking(tables["fit"], tables["stages"])
+        tables["ranking"], tables["differences"] = _ranked(
+            _outcomes(tables["stages"]), tables["fit"], tables["rows"], comparing
+        )
         labels = grid.labels()
         return cls(
             list(grid.axes), **{name: _labelled(each, labels) for name, each in tables.items()}
@@ -92,8 +102,8 @@ class Sweep:
     def read(cls, folder: Path) -> Self:
         record = read_record(folder, "sweep", FORMAT)
         files = {name: f"{stem}.parquet" for name, stem in _FILES.items()}
-        if record["format"] == 1:  # which kept no rows
-            del files["rows"]
+        if record["format"] == 1:  # which had neither
+            del files["rows"], files["differences"]
         try:
             axes = [name for name, _ in record["identity"]["axes"]]
             damaged = changed_files(folder, record, files.values())
@@ -104,7 +114,7 @@ class Sweep:
         tables = {
             name: pl.read_parquet((folder / each).read_bytes()) for name, each in files.items()
         }
-        return cls(axes, **{"rows": pl.DataFrame()} | tables)
+        return cls(axes, **dict.fromkeys(_FILES, pl.DataFrame()) | tables)
 
     def means(self) -> pl.DataFrame:
         """`levels`, as means over the learners."""
@@ -148,11 +158,11 @@ def _labelled(table: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     return table.select(*axes, pl.exclude(*axes, "condition"), "condition")
 
 
-def _ranking(fit: pl.DataFrame, stages: pl.DataFrame) -> pl.DataFrame:
+def _outcomes(stages: pl.DataFrame) -> pl.DataFrame:
     if stages.is_empty():
         return pl.DataFrame()
     measure = pl.col("measure")
-    table = stages.group_by("condition", maintain_order=True).agg(
+    return stages.group_by("condition", maintain_order=True).agg(
         unreached=(~pl.col("reached").filter(measure == "mlu")).sum().cast(pl.Int64),
         **{
             f"{whose}_{name}": pl.col(whose).filter(measure == name).mean()
@@ -162,10 +172,56 @@ def _ranking(fit: pl.DataFrame, stages: pl.DataFrame) -> pl.DataFrame:
             if stages.filter(measure=name)[whose].count()
         },
     )
+
+
+def _ranked(
+    outcomes: pl.DataFrame, fit: pl.DataFrame, rows: pl.DataFrame, span: Comparing
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The ranking, and the paired differences.
+
+    A condition shares the rank of the best one above it from which it cannot be told: by the
+    stages that they miss, or by an interval of their difference that leaves out 0.
+    """
     if fit.is_empty():
-        return table
-    errors = fit.group_by("condition").agg(pl.col("rmse").mean(), pl.col("miss_at_2").mean())
-    table = errors.join(table, on="condition").sort(
-        "unreached", "rmse", "condition", nulls_last=True
+        return outcomes, pl.DataFrame()
+    errors = []
+    for (number,), own in fit.group_by("condition", maintain_order=True):
+        ends = own["rmse_low"][0], own["rmse_high"][0]
+        if own["rmse"].count() > 1:  # over children
+            ends = mean_with_interval(own["rmse"].drop_nulls().to_numpy())[1:]
+        errors.append(
+            {
+                "condition": number,
+                "rmse": own["rmse"].mean(),
+                "rmse_low": ends[0],
+                "rmse_high": ends[1],
+                "miss_at_2": own["miss_at_2"].mean(),
+            }
+        )
+    table = (
+        frame(errors)
+        .join(outcomes, on="condition")
+        .sort("unreached", "rmse", "condition", nulls_last=True)
     )
-    return table.with_row_index("rank", 1)
+    figures = fitted_figures(rows)
+    parts = rows.filter(pl.col("part").is_null()).partition_by("condition", as_dict=True)
+    squares = {
+        number: squared_errors(own, figures, span).get("model", {})
+        for (number,), own in parts.items()
+    }
+
+    def paired(number: int, other: int) -> list[Row]:
+        found = paired_rows(squares[number], squares[other])
+        return [{"condition": number, "other": other, **row} for row in found]
+
+    found: list[Row] = []
+    ranks, leader = [], table.row(0, named=True)
+    for place, row in enumerate(table.to_dicts(), 1):
+        pair = paired(row["condition"], leader["condition"])
+        found += pair * (place > 1)
+        if row["unreached"] > leader["unreached"] or (pair and pair[-1]["low"] > 0):
+            leader = row | {"rank": place}
+        ranks.append(leader.get("rank", 1))
+    if len(table) <= _MOST_PAIRED:
+        found = [row for a, b in combinations(table["condition"], 2) for row in paired(b, a)]
+    return table.select(pl.Series("rank", ranks), pl.all()), frame(found).fill_nan(None)

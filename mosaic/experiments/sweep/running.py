@@ -68,7 +68,8 @@ def sweep(
     child, out, rest = child or filed["child"], out or filed["out"], rest | options
     overwrite = bool(filed["overwrite"] if overwrite is None else overwrite)
     jobs = Work(jobs=filed["jobs"] if jobs is None else jobs).jobs
-    coding, settings = Coding.take_from(rest), ChildSettings.take_from(rest)
+    coding = Coding.take_from(rest)
+    settings = ChildSettings.take_from(rest)
     axes = {**filed["vary"], **(vary or {})} if filed["vary"] else vary or {}
     grid = make_grid(
         axes,
@@ -104,7 +105,10 @@ def sweep(
             measures = [
                 each for child in work[0].conditions[0][1] for each in child.measures
             ] or work[0].measures
-            about = methods_of(first.model, first.training, origin, inputs.values(), measures)
+            runs = [
+                result.runs.filter(condition=result.runs["condition"][0])["run"].to_numpy().max()
+            ]
+            about = methods_of(first.model, first.training, origin, inputs.values(), measures, runs)
             result.write(home, overwrite, about, {"identity": identity, "origin": origin})
     for row in result.failures.unique(["condition", "error"], maintain_order=True).to_dicts():
         values = ", ".join(f"{name}={row[name]}" for name in grid.axes)

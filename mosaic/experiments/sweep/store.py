@@ -42,7 +42,7 @@ def identity_of(
 ) -> dict[str, Any]:
     """All that the numbers depend on. Files and code count by content, not by name."""
     first = grid.first
-    named = coding.model_dump(mode="json") | settings.model_dump(mode="json")
+    named = settings.model_dump(mode="json") | coding.model_dump(mode="json")
     files = (coding.lexicon, coding.language, settings.codes, settings.child_from)
     lexical = corpus_of(coding.lexicon_from).sources if coding.lexicon_from else []
     own = [grid.learner] * (name_of(first.model) != DEFAULT) + own_functions(settings.measures)

@@ -47,6 +47,7 @@ def trained_to(learner: Mosaic, runs: int | str) -> Mosaic:
 
 class MosaicModel(Model):
     suffix = ".npz"
+    continues = True
 
     def __init__(self, learner: type[Development], settings: Mapping[str, Any]) -> None:
         self.own = ModelSettings(**settings)
