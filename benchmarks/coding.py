@@ -89,7 +89,8 @@ def _by_own_tags(speech: Speech, finiteness: Finiteness) -> pl.Series:
     if forms.language.third_singular:  # %mor gives bare forms no class, and guesses at pasts
         keep |= (tagged < FIRST_OTHER) & (tokens.readings < FIRST_OTHER)
     tokens = replace(tokens, readings=np.where(keep, tokens.readings, tagged))
-    classes = classes_of(tokens, counted(tokens, lexicon.conventions), lexicon.conventions)
+    conventions = finiteness.lexicon.conventions
+    classes = classes_of(tokens, counted(tokens, conventions), conventions)
     return pl.Series(CLASSES, dtype=pl.String).gather(classes)
 
 

@@ -58,7 +58,8 @@ def accuracy(treebank, transcripts=(), preparation="complete-ln"):
         corpus = read_corpus(transcripts)
         settings = Determiners(preparation=preparation, definite=definite, indefinite=indefinite)
         lines = participants(corpus, settings)
-        finder = Extractor.of(lines, settings, language, lexicon_for(corpus, speech)).finder
+        lexicon = lexicon_for(corpus, speech)
+        finder = Extractor.of(lines, settings, lexicon.language, lexicon).finder
     else:
         adults = Speech.from_texts(text for text, adult in sentences if adult)
         last = preparation.endswith("ln")

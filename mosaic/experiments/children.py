@@ -80,10 +80,15 @@ class Child:
                     raise
                 log.warning(f"A measure that needs windows is left out. {error}")
         staging = Staging.take_from(settings.given())
-        self._staged[key] = stage_child(
+        staged = self._staged[key] = stage_child(
             self.name, speech, measures, windows, staging, model.marks_contexts
         )
-        return self._staged[key]
+        if staged.stages and not staged.within(settings.fit_from, settings.fit_to).stages:
+            log.warning(
+                f"No stage of {self.name}'s has an MLU from {settings.fit_from:g} to "
+                f"{settings.fit_to:g}, so there is no RMSE. See --fit-from and --fit-to."
+            )
+        return staged
 
 
 def input_for(child: str, inputs: Mapping[str, Input]) -> Input:

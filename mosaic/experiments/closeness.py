@@ -45,7 +45,7 @@ class _Errors:
 
 def _errors(rows: pl.DataFrame, figures: Sequence[str], span: Comparing) -> Iterator[_Errors]:
     unit = rows.filter(role="child", measure=figures[0])["unit"].first()
-    rows = rows.filter(pl.col("unit") == unit, pl.col("measure").is_in(["mlu", *figures]))
+    rows = rows.filter(pl.col("unit").eq_missing(unit), pl.col("measure").is_in(["mlu", *figures]))
     rows = rows.with_columns(source=pl.coalesce("part", "name"))
     ranked = rows.filter(pl.col("role") != "child").sort(
         pl.col("name") != "model", pl.col("role") != "baseline", maintain_order=True

@@ -154,13 +154,15 @@ def _opened(folder: Path, record: dict[str, Any]) -> tuple[Training, list[Traine
 def tables_as_saved(folder: Path) -> dict[str, pl.DataFrame]:
     """`runs` and `levels` of a training by another version, whose coding may differ from ours."""
     record, files = read_record(folder, "train", FORMAT), {"runs": "runs.csv", "levels": "mlu.csv"}
-    if record["mosaic"] == __version__ or changed_files(
-        folder, record, [name for name in record["sha256"] if name.endswith(".csv")]
+    version, hashed = record.get("mosaic"), record["sha256"]
+    wanted = [*files.values(), *(name for name in hashed if name.endswith(".csv"))]
+    if (
+        version == __version__
+        or not {*wanted} <= {*hashed}
+        or changed_files(folder, record, wanted)
     ):
         return {}
-    log.info(
-        f"{folder} keeps the tables of mosaic {record['mosaic']}. New figures use today's coding."
-    )
+    log.info(f"{folder} keeps the tables of mosaic {version}. New figures use today's coding.")
     tables = {}
     for name, file in files.items():
         table = pl.read_csv(

@@ -136,7 +136,7 @@ class Analyser:
         for spelling in spellings[1:]:
             # A large dictionary has some obscure word for nearly any spelling.
             listed = not self.language.tagger and spelling in self.lemmas
-            if listed or self._common(self._base(spelling)):
+            if listed or spelling == lemma or self._common(self._base(spelling)):
                 return spelling
         return None
 

@@ -37,7 +37,8 @@ def lexical_verbs(tokens: Tokens) -> Bools:
         )
         takes = (leads | (language.third_singular is None)) & tokens.reads(right, _NOMINAL)
         inverted = has(right, subjects) & (language.third_singular is not None)
-        return ~has(at, cues.never_main) & ~inverted & (takes | (tokens.readings[at] != FINITE))
+        main: Bools = ~inverted & (takes | (tokens.readings[at] != FINITE))
+        return main & ~has(at, cues.never_main)
 
     sometimes = _where(tokens, tokens.main_verbs & tokens.among(cues.also_main), has_object)
     always: Bools = tokens.verbs & ~tokens.among(language.auxiliaries + language.copulas)

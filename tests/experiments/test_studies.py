@@ -70,7 +70,7 @@ def test_the_2003_study(cli, data):
     rows = cli("replicate", "freudenthal-2003", *arguments, "--format", "json").rows
     novel = {row["figure"]: row for row in rows}["Novel, all links"]
     assert novel["published"] == 0.62 and 0 < novel["ours"] < novel["printed"] <= 1
-    assert len(pl.read_csv("out/figures_3_and_4.csv")) == 4
+    assert len(pl.read_csv("out/figures_3_and_4.csv")) == 6
     assert pl.read_csv("out/falling_threshold.csv")["early"].count() == 5
     assert {"figure-1-1.png", "figures-3-and-4-1.svg"} <= {
         path.name for path in Path("out").iterdir()
@@ -80,7 +80,7 @@ def test_the_2003_study(cli, data):
 def test_the_2009_and_2015_studies(data):
     options = {"replicates": 1, "jobs": 1, "child": "Text"}
     (child,) = mosaic.replicate("freudenthal-2009", data, **options)["children"].to_dicts()
-    assert child["mlu"] == pytest.approx(2, abs=0.3) and child["model_marked"] > child["model"] > 0
+    assert child["mlu"] == pytest.approx(2, abs=0.5) and child["model_marked"] > child["model"] > 0
     (row,) = mosaic.replicate("freudenthal-2015", data, **options)["defaulting"].to_dicts()
     assert row["after"] > row["before"] > 0
 

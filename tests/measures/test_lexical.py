@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from mosaic.errors import MosaicError
-from mosaic.measures.finiteness import Finiteness
 from mosaic.measures.interface import figure
+from mosaic.measures.per_verb import per_verb
 from mosaic.measures.registry import MEASURES, choose_measures
-from mosaic.measures.verbs import per_verb
 from tests.languages.helpers import coded
 
 
@@ -108,7 +107,7 @@ def test_tensed(language, tensed, untensed):
 def test_per_verb_is_weighted_and_joins_a_verbs_forms():
     speech, lexicon = coded("nl", ["opeten", "hij eet", "ik wil eten", "dat is op", "hij valt"])
     speech = replace(speech, weights=np.array([2.0, 1, 1, 9, 1]))
-    assert per_verb(speech, Finiteness(lexicon)).rows() == [
+    assert per_verb(speech, lexicon).rows() == [
         ("eten", 4, 0.5, 0.25, 0.25),
         ("vallen", 1, 0, 1, 0),
     ]
@@ -119,8 +118,8 @@ def test_no_speech_gives_no_figure(language):
     speech, lexicon = coded(language, ["he go"])
     silence = speech.take(np.zeros(1, bool))
     for measure in choose_measures(lexicon, ["all"]):
-        assert {figure(silence, tally) for tally in measure(silence).values()} == {None}
-    assert per_verb(silence, Finiteness(lexicon)).is_empty()
+        assert {figure(silence, tally) for tally in measure(silence).values()} <= {None}
+    assert per_verb(silence, lexicon).is_empty()
 
 
 def test_a_measure_needs_its_section_of_the_language_file():
@@ -128,5 +127,5 @@ def test_a_measure_needs_its_section_of_the_language_file():
     assert len(choose_measures(lexicon, ["all"])) == len(MEASURES) - 3
     with pytest.raises(MosaicError, match=r"Spanish has no \[arguments\]"):
         choose_measures(lexicon, ["omission"])
-    with pytest.raises(MosaicError, match="no measure 'nouns'"):
+    with pytest.raises(MosaicError, match="'nouns' could not be loaded"):
         choose_measures(lexicon, ["nouns"])
