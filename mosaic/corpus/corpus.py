@@ -153,7 +153,8 @@ class Corpus:
                 f"Pooling {len(children):,} children: {filters.listed(children, 10)}.",
             )
         if kept["language"].drop_nulls().n_unique() > 1:
-            languages = filters.listed(kept["language"].drop_nulls().unique().sort())
+            counts = kept["language"].drop_nulls().value_counts().sort("language").rows()
+            languages = ", ".join(f"{code} ({count:,})" for code, count in counts)
             self._say(logging.WARNING, f"Pooling speech in several languages: {languages}.")
         whose = filters.listed(filters.speakers_in(kept), 4)
         self._say(

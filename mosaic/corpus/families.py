@@ -30,19 +30,19 @@ class Family(NamedTuple):
     """The corpus that the headers name, or the folder of the text file."""
 
 
-def _collections(path: Path) -> Iterator[Path]:
+def _collections(path: Path, within_chat: bool = False) -> Iterator[Path]:
     """Each zip, folder of CHAT files and large text file is read apart: languages may differ."""
     if not path.is_dir():
-        yield path
+        yield from () if within_chat else [path]
         return
     inside = [each for each in sorted(path.iterdir()) if not each.name.startswith((".", "__"))]
     chat = any(each.suffix.lower() == ".cha" for each in inside)
-    if chat:
+    if chat and not within_chat:
         yield path
     for each in inside:
         suffix = each.suffix.lower()
         if each.is_dir() or suffix == ".zip":
-            yield from () if chat else _collections(each)
+            yield from _collections(each, chat or within_chat)
         elif suffix == ".txt" and not each.stem.endswith(_CHILD):
             yield from [each] if each.stat().st_size > _BYTES_IN_A_LINE * FEWEST_HEARD else ()
 

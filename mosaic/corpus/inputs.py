@@ -7,7 +7,7 @@ from typing import Any
 
 from mosaic import progress
 from mosaic.corpus.corpus import Corpus
-from mosaic.corpus.lexicons import lexicons_by_language
+from mosaic.corpus.lexicons import SUBSTANTIAL, lexicons_by_language
 from mosaic.corpus.selection import Selection
 from mosaic.languages.bilingual import LanguageGuesser
 from mosaic.languages.lexicon import Lexicon
@@ -17,8 +17,6 @@ from mosaic.speech import Speech
 POOLED = "pooled"
 Lexicons = Mapping[str | None, Lexicon | None]
 """By the codes of a corpus's `language` column, the main language first."""
-_SUBSTANTIAL = 0.05
-"""The share of an input that a further language needs for columns of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +31,7 @@ class Input:
         if "language" not in self.speech.about:
             return list(self.lexicons)
         spoken = self.speech.about["language"]
-        least = min(_SUBSTANTIAL * len(spoken), spoken.unique_counts().to_numpy().max())
+        least = min(SUBSTANTIAL * len(spoken), spoken.unique_counts().to_numpy().max())
         return [code for code in self.lexicons if spoken.eq_missing(code).sum() >= least]
 
     @property

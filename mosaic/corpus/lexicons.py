@@ -22,6 +22,8 @@ from mosaic.speech import Speech
 log = logging.getLogger(__name__)
 
 LOW_COVERAGE = 0.8
+SUBSTANTIAL = 0.05
+"""The share of an input that a further language needs for figures of its own."""
 _ADULT = pl.col("text").is_not_null() & (
     pl.col("group").is_null()
     | (pl.col("group") == "caregiver")
@@ -109,16 +111,21 @@ def _source(corpus: Corpus, coding: Coding, language: Language) -> Corpus:
     return source
 
 
-def lexicon_for(corpus: Corpus, speech: Speech, coding: Coding | None = None) -> Lexicon | None:
-    """A lexicon that covers the speech, or None for a language that we cannot code."""
-    coding = coding or Coding()
+def lexicon_for(
+    corpus: Corpus, speech: Speech, coding: Coding | None = None, scored: bool = True
+) -> Lexicon | None:
+    """A lexicon that covers the speech, or None for a language that we cannot code.
+
+    For speech that will not be `scored`, a poor lexicon or none is no cause for a warning.
+    """
+    coding, warn = coding or Coding(), log.warning if scored else log.debug
     language = _language_of(corpus, speech, coding.language)
     if not isinstance(language, Language):
         remedy = f"Give --language ({', '.join(shipped_languages())}, or a language file)."
         cause = f"there is no file for '{language}'" if language else "the language is unknown"
         if coding.lexicon or coding.lexicon_from:
             raise MosaicError(f"The lexicon cannot be used, as {cause}. {remedy}")
-        log.warning("Finiteness is left empty, as %s. %s", cause, remedy)
+        warn("Finiteness is left empty, as %s. %s", cause, remedy)
         return None
     given = read_lexicon(Path(coding.lexicon), language) if coding.lexicon else None
     if given:
@@ -133,7 +140,7 @@ def lexicon_for(corpus: Corpus, speech: Speech, coding: Coding | None = None) ->
     if (coverage := lexicon.coverage(speech)) is not None:
         log.info("The lexicon knows %.1f%% of the words spoken.", 100 * coverage)
         if coverage < LOW_COVERAGE:
-            log.warning(
+            warn(
                 "That is few. Check that the speech is %s, and see `mosaic lexicon`.", language.name
             )
     return lexicon.under(coding.given())
@@ -168,6 +175,7 @@ def lexicons_by_language(
             replace(corpus, lines=corpus.lines.filter(pl.col("language").eq_missing(code))),
             speech.take(languages.eq_missing(code).to_numpy()),
             coding if code == main else Coding(**Conventions.take_from(coding.given()).given()),
+            scored=code == main or languages.eq_missing(code).sum() >= SUBSTANTIAL * len(languages),
         )
         for code in sorted(codes, key=lambda code: code != main)
     }

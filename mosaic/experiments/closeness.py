@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from mosaic.arrays import Bools, Floats
 from mosaic.experiments.settings import Comparing
@@ -87,8 +87,8 @@ def rmse_with_interval(squares: Floats) -> tuple[float, float, float]:
     mean, stages = squares.mean(), len(squares)
     if stages < 3 or not mean:
         return np.sqrt(mean), np.nan, np.nan
-    spread = max(squares.std(ddof=1) / mean, 1)
-    factor = np.exp(stdtrit(stages - 1, 0.975) * spread / np.sqrt(stages) / 2)
+    margin = max(stdtrit(stages - 1, 0.975) * squares.std(ddof=1) / mean, ndtri(0.975))
+    factor = np.exp(margin / np.sqrt(stages) / 2)
     return np.sqrt(mean), np.sqrt(mean) / factor, np.sqrt(mean) * factor
 
 

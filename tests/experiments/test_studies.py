@@ -31,6 +31,12 @@ def test_children_are_found_in_zips_and_in_pairs_of_text_files(data):
         find_children(data, ["Nobody"])
 
 
+def test_text_files_are_found_below_a_folder_of_chat(data, tmp_path):
+    shutil.copytree(data, tmp_path / "below")
+    (tmp_path / "one.cha").write_text("@Begin\n*CHI:\thello .\n@End\n")
+    assert [case.name for case in find_children(tmp_path)] == ["Invented_English", "Text"]
+
+
 def test_fit_reports_each_child_under_settings_chosen_without_them(cli, data):
     arguments = ("--data", data, "--vary", "links=0,1", "--vary", "overlap=0.1,0.3")
     rows = cli("fit", *arguments, "--format", "json", "--out", "out").rows

@@ -48,7 +48,7 @@ def model_for(child: Child, **settings: object) -> Model:
 
 
 def _early_stage(child: StagedChild) -> StagedChild | None:
-    """The stages near MLU 2, as one."""
+    """The band of transcripts at MLU 2, or else the nearest."""
     near = near_two(np.array(list(map(child.mlu, child.stages))))
     parts = [stage for stage, wanted in zip(child.stages.values(), near, strict=True) if wanted]
     if not parts:
@@ -98,7 +98,11 @@ def replicate(
     tasks, rows, training = [], [], Training(runs=RUNS, seed=seed, replicates=replicates)
     for child in children:
         model = model_for(child)
-        early = _early_stage(child.staged(model, ChildSettings())) if child.corpus else None
+        early = (
+            _early_stage(child.staged(model, ChildSettings(stage_by="mlu")))
+            if child.corpus
+            else None
+        )
         if early or (not child.corpus and child.name in PUBLISHED):
             tasks.append((model, child.input, training, early))
             published = PUBLISHED.get(child.name, ())
