@@ -164,6 +164,7 @@ def other_countings(corpus: Corpus, lexicon_from: list[Path]) -> dict[str, float
         "copulas kept": (usual, with_copula),
     }
     if lexicon.language.third_singular:
+        del ways["copulas kept"]  # a main verb is needed anyway
         pronoun = usual.texts().str.contains(r"\b(he|she|it|that|this)('\w+)? ")
         ways["with a pronoun"] = (usual.take(pronoun.to_numpy()), lexicon)
     return {

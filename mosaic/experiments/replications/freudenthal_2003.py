@@ -111,14 +111,15 @@ def _simulate(task: tuple[_InputSet, Training]) -> dict[str, list[Row]]:
     labels |= {"size": given.size, "in_paper": given.in_paper}
     found: dict[str, list[Row]] = defaultdict(list)
     trained: dict[str, list[Trained]] = {}
-    for reading, links in product(reversed(_READINGS), (1, "all")):
+    for reading, links in product(_READINGS, (1, "all")):
         model = model_of(None, {"input_size": given.size, "links": links, **_READINGS[reading]})
         if (key := repr(model.training_settings)) not in trained:
             trained[key] = cohort_of(model, given.heard, training)
-        for net in (nets := trained[key]):
+        for net in trained[key]:
             own = {**labels, "reading": reading, "links": str(links), "replicate": net.replicate}
             found["learners"] += (own | row for row in _levels(net.under(model)))
     model = model_of(None, {"input_size": given.size})
+    nets = trained[repr(model.training_settings)]
     for name, changes in _THRESHOLDS.items() if given.child else ():
         assert given.child
         rows = evaluate([net.under(model.producing(**changes)) for net in nets], [given.child])
