@@ -5,6 +5,7 @@ from .corpus.reading import read_corpus as read_corpus
 from .determiners.productivity import analyse_determiners as analyse_determiners
 from .determiners.productivity import determiner_productivity as determiner_productivity
 from .errors import MosaicError as MosaicError
+from .experiments.benchmark.running import benchmark as benchmark
 from .experiments.compare import compare as compare
 from .experiments.fit import fit as fit
 from .experiments.replications.studies import replicate as replicate

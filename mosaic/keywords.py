@@ -143,9 +143,15 @@ class CompareKeywords(
 class SweepKeywords(TrainKeywords, CompareKeywords): ...
 
 
+class BenchmarkKeywords(_Reading, _Coding, _Training, total=False):
+    measures: Measures
+    child: Names
+
+
 class FitKeywords(_Reading, _Coding, _Training, total=False):
     measures: Measures
     child: Names
     hold_out: Names
+    by_language: bool
     trials: int
     miss_weight: float

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -45,6 +46,14 @@ class Speech:
             about=pl.DataFrame() if about is None else about,
         )
 
+    @classmethod
+    def from_padded(cls, vocabulary: tuple[str, ...], rows: Ints) -> Self:
+        """From rows padded with the id after the last word's. Empty and full ones are dropped."""
+        stop = len(vocabulary)
+        rows = rows[(rows[:, 0] != stop) & (rows[:, -1] == stop)]
+        lengths = (rows != stop).sum(axis=1)
+        return cls(vocabulary, rows[rows != stop], offsets_of(lengths), np.ones(len(rows)))
+
     def __len__(self) -> int:
         return len(self.weights)
 
@@ -75,6 +84,22 @@ class Speech:
         forms = pl.Series(self.vocabulary, dtype=pl.String).gather(self.words)
         frame = pl.DataFrame({"row": self.utterance_of_word, "text": forms}).set_sorted("row")
         return frame.group_by("row", maintain_order=True).agg(pl.col("text").str.join(" "))["text"]
+
+    def rows(self) -> list[list[int]]:
+        """Each utterance as a list of word ids."""
+        words = self.words.tolist()
+        return [words[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def spelt_as(self, other: "Speech") -> Self:
+        """The same, with the other's word ids. Words that it lacks get the next ones."""
+        ids = {form: n for n, form in enumerate(dict.fromkeys(other.vocabulary + self.vocabulary))}
+        numbers = np.array([ids[form] for form in self.vocabulary], np.int32)
+        return replace(self, vocabulary=tuple(ids), words=numbers[self.words])
+
+    def shuffled(self, rng: np.random.Generator) -> Self:
+        """With the words of each utterance in random order."""
+        order = np.lexsort((rng.random(len(self.words)), self.utterance_of_word))
+        return replace(self, words=self.words[order])
 
     def take(self, rows: Ints | Bools) -> Self:
         """Some of the utterances, by row numbers or by mask."""

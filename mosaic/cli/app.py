@@ -22,6 +22,7 @@ COMMANDS = {
     "compare": "Compare a trained model with a child.",
     "sweep": "Train and score over a grid of settings.",
     "fit": "Search settings on some children, and test them on others.",
+    "benchmark": "Score any learners on every child, on one profile.",
     "inspect": "Look inside a trained net.",
     "corpus": "Show who speaks in a corpus, and how much.",
     "extract": "Print cleaned utterances.",

@@ -22,6 +22,9 @@ Command = Callable[..., None]
 Options = dict[str, Any]
 
 TableFormat = Literal["table", "csv", "json"]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work.")
+]
 FormatOption = Annotated[TableFormat, typer.Option("--format", help="How to print the table.")]
 PathsArgument = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="Transcripts: files, folders or zips.")

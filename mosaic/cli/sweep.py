@@ -7,6 +7,7 @@ import typer
 
 from mosaic.cli.console import say
 from mosaic.cli.options import (
+    ClusterOption,
     FormatOption,
     InputOption,
     LearnerOption,
@@ -50,9 +51,7 @@ def sweep(
         typer.Option(metavar="PATH", help="Rank conditions by fit to this child."),
     ] = None,
     learner: LearnerOption = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work.")
-    ] = None,
+    cluster: ClusterOption = None,
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     style: FormatOption = "table",

@@ -1,7 +1,7 @@
 """A child, their input and their lexicon, found once."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,11 +16,13 @@ from mosaic.languages.language import language_called
 from mosaic.languages.lexicon import Lexicon
 from mosaic.languages.settings import Coding
 from mosaic.learners.model import Model
-from mosaic.measures.by_stage import StagedChild, stage_child
+from mosaic.measures.by_stage import StagedChild, score_stages, stage_child
 from mosaic.measures.hand_codes import with_hand_codes
 from mosaic.measures.interface import Measure, Windows
-from mosaic.measures.registry import choose_measures
+from mosaic.measures.novelty import Unheard
+from mosaic.measures.registry import PROFILE, choose_measures
 from mosaic.measures.settings import Staging
+from mosaic.speech import Speech
 
 log = logging.getLogger(__name__)
 
@@ -66,19 +68,9 @@ class Child:
             raise MosaicError(
                 f"{self.name} has no {model.utterance_type} to compare the model's with."
             )
-        lexicon = self.lexicon and self.lexicon.covering(speech).under(settings.given())
         # In marked contexts the codes are the child's alone: see `by_stage`.
         options = settings.given() | ({"codes": None} if model.marks_contexts else {})
-        measures: list[Measure] = []
-        windows: list[Windows] = []
-        for measure in choose_measures(lexicon, settings.measures, options, defaults, no_windows):
-            try:
-                windows += filter(None, [measure.windows(self.corpus, selection, seed)])
-                measures.append(measure)
-            except MosaicError as error:
-                if settings.measures and "all" not in settings.measures:
-                    raise
-                log.warning(f"A measure that needs windows is left out. {error}")
+        measures, windows = self._measures([speech], settings, options, seed, defaults, no_windows)
         staging = Staging.take_from(settings.given())
         staged = self._staged[key] = stage_child(
             self.name, speech, measures, windows, staging, model.marks_contexts
@@ -89,6 +81,44 @@ class Child:
                 f"{settings.fit_to:g}, so there is no RMSE. See --fit-from and --fit-to."
             )
         return staged
+
+    def scored(self, stages: dict[int, Speech], settings: ChildSettings, seed: int) -> StagedChild:
+        """In stages that are already cut, and by default on the whole profile."""
+        measures, windows = self._measures(
+            stages.values(), settings, settings.given(), seed, PROFILE
+        )
+        if not settings.measures or "all" in settings.measures:
+            measures.append(Unheard(measures[0].lexicon, self.input.speech))
+        language = next(iter(stages.values())).column("language")[0]
+        return score_stages(self.name, language, stages, measures, windows, False)
+
+    def _measures(
+        self,
+        speech: Iterable[Speech],
+        settings: ChildSettings,
+        options: Mapping[str, Any],
+        seed: int,
+        defaults: Sequence[str],
+        no_windows: str | None = None,
+    ) -> tuple[list[Measure], list[Windows]]:
+        assert self.corpus
+        lexicon, selection = self.lexicon, settings.selection.replace(target_child=())
+        for each in speech:
+            lexicon = lexicon and lexicon.covering(each)
+        lexicon = lexicon and lexicon.under(settings.given())
+        measures: list[Measure] = []
+        windows: list[Windows] = []
+        for measure in choose_measures(
+            lexicon, settings.measures, options, defaults, no_windows, True
+        ):
+            try:
+                windows += filter(None, [measure.windows(self.corpus, selection, seed)])
+                measures.append(measure)
+            except MosaicError as error:
+                if settings.measures and "all" not in settings.measures:
+                    raise
+                log.warning(f"A measure that needs windows is left out. {error}")
+        return measures, windows
 
 
 def input_for(child: str, inputs: Mapping[str, Input]) -> Input:

@@ -9,9 +9,19 @@ import polars as pl
 
 from mosaic.experiments.matching import TOLERANCE
 from mosaic.experiments.trained import Trained
+from mosaic.learners.development import Development
 from mosaic.learners.streams import Purpose, stream
 from mosaic.measures.by_stage import StagedChild
-from mosaic.measures.interface import Measure, Row, Tally, counted, figure, tallies_of
+from mosaic.measures.interface import (
+    Measure,
+    PairedMeasure,
+    Row,
+    Tally,
+    counted,
+    figure,
+    paired_among,
+    tallies_of,
+)
 from mosaic.speech import Speech
 
 COLUMNS = {
@@ -37,6 +47,8 @@ class Details:
     heard: Speech
     rng: np.random.Generator
     tables: dict[str, list[Row]] = field(default_factory=dict)
+    only_paired: bool = False
+    """If so, they are those of paired measures alone, and about any learner."""
 
 
 def evaluate(
@@ -56,12 +68,13 @@ def evaluate(
         for row in child.rows
     ]
     for learner in learners:
-        closer = details if learner.name == "model" else None
+        wanted = details and (details.only_paired or learner.name == "model")
         for child in children:
             speaker = learner.speaking(child.language)
-            found = (
-                _interpolated(speaker, child) if interpolate else _matched(speaker, child, closer)
-            )
+            if interpolate and not _needs_stages(speaker, child):
+                found = _interpolated(speaker, child)
+            else:
+                found = _matched(speaker, child, details if wanted else None)
             labels = {"target_child": child.name, "role": learner.role, "name": learner.name}
             rows += [{**labels, "replicate": learner.replicate, **row} for row in found]
     table = pl.DataFrame(rows, COLUMNS)
@@ -83,17 +96,31 @@ def evaluate(
     )
 
 
+def _needs_stages(learner: Trained, child: StagedChild) -> bool:
+    paired = any(isinstance(each, PairedMeasure) for each in child.measures)
+    return paired or _stands_in(learner.development)
+
+
+def _stands_in(development: Development) -> bool:
+    return type(development).stand_in is not Development.stand_in
+
+
 def _matched(learner: Trained, child: StagedChild, details: Details | None) -> Iterator[Row]:
     development, matcher = learner.development, learner.matcher
     for number, stage in child.stages.items():
-        moment, speech = None, development.stand_in(stage)
+        lengths_only = Speech(("",), np.zeros_like(stage.words), stage.offsets, stage.weights)
+        moment, speech = None, development.stand_in(lengths_only if learner.blind else stage)
         if speech is None:
             if (moment := matcher.at(child.mlu(number))) is None:
                 continue
             speech = matcher.output(moment)
-        labels = {"unit": "stage", "stage": number}
+        labels, paired = {"unit": "stage", "stage": number}, paired_among(child.measures, stage)
         yield from (labels | row for row in figures_of(learner, speech, moment, child.measures))
-        for measure in child.measures if details else ():
+        for each in paired if len(speech) else ():
+            rng = stream(learner.seed, learner.replicate, Purpose.PAIRING, number)
+            value = each.beside(stage, speech, development, rng)
+            yield labels | {"measure": each.name, "value": value}
+        for measure in (paired if details.only_paired else child.measures) if details else ():
             assert details
             found = measure.details(stage, speech, details.heard, learner.replicate, details.rng)
             for table, rows in found.items():
@@ -102,7 +129,9 @@ def _matched(learner: Trained, child: StagedChild, details: Details | None) -> I
     for windows in child.windows if learner.role == "learner" else ():
         speakers = {learner.name: development, **learner.model.controls(development)}
         rng = stream(learner.seed, learner.replicate, Purpose.SCORING)
-        yield from windows.learner_rows(speakers, matcher.at, rng, details is not None)
+        moment_at = (lambda _: development.end) if _stands_in(development) else matcher.at
+        controlled = details is not None and not details.only_paired
+        yield from windows.learner_rows(speakers, moment_at, rng, controlled)
 
 
 def figures_of(

@@ -138,6 +138,17 @@ class Search:
         return self._trained[child.name][1].under(condition.model)
 
 
+def _held_out(children: Sequence[Child], names: Sequence[str]) -> list[Child]:
+    """By their own names, or their language's code."""
+    found = []
+    for name in names:
+        if not (own := [c for c in children if name.lower() in (c.name.lower(), c.language)]):
+            known = ", ".join(child.name for child in children)
+            raise MosaicError(f"There is no child '{name}' to hold out. Choose from: {known}.")
+        found += own
+    return list(dict.fromkeys(found))
+
+
 def fit(
     data: Paths,
     vary: Mapping[str, Iterable[Any]],
@@ -165,20 +176,20 @@ def fit(
             children.append(child)
         else:
             log.warning(f"{child.name} has no stage in the range of MLU that is fitted: left out.")
-    by_name = {child.name.lower(): child for child in children}
-    if unknown := [name for name in fitting.hold_out if name.lower() not in by_name]:
-        found = ", ".join(child.name for child in children)
-        raise MosaicError(f"There is no child '{unknown[0]}' to hold out. Choose from: {found}.")
-    named = [by_name[name] for name in dict.fromkeys(map(str.lower, fitting.hold_out))]
-    if len(children) <= max(len(named), 1):
-        raise MosaicError("fit needs a child to search on and another to test on. Give more.")
+    named = _held_out(children, fitting.hold_out)
 
+    def rest_of(child: Child) -> list[Child]:
+        """Those on whom this child's settings are chosen."""
+        language = [c for c in children if fitting.by_language and c.language == child.language]
+        return [each for each in children if each not in (named or language or [child])]
+
+    if not children or not all(map(rest_of, named or children)):
+        unit = "language" if fitting.by_language else "child"
+        raise MosaicError(f"fit needs a {unit} to search on and another to test on. Give more.")
     with progress.step("Searching"):
         best = search.best([child for child in children if child not in named])
     rows = [
-        search.tested(
-            best if named else search.best([c for c in children if c is not child]), child
-        )
+        search.tested(search.best(rest_of(child)), child)
         for child in progress.track(named or children, "Testing on each child")
     ]
     record = {

@@ -51,9 +51,21 @@ class Fitting(Settings):
     measures: MeasureNames = Field((), description="The RMSE is over these; finiteness by default.")
     child: Several[str] = Field((), description="Only these children, by name.")
     hold_out: Several[str] = Field(
-        (), description="Test on these children. By default each child is left out in turn."
+        (),
+        description="Test on these children, or languages by their codes. "
+        "By default each child is left out in turn.",
     )
+    by_language: bool = Field(False, description="Leave out each language in turn, not each child.")
     trials: int = Field(60, ge=1, le=10_000, description="Combinations that one search may try.")
     miss_weight: float = Field(
         0.25, ge=0, description="The weight of the miss near MLU 2, beside RMSE, in the search."
     )
+
+
+class Benchmarking(Settings):
+    measures: MeasureNames = Field((), description="Only these. By default, the whole profile.")
+    child: Several[str] = Field((), description="Only these children, by name.")
+
+    @property
+    def of_child(self) -> ChildSettings:
+        return ChildSettings(measures=self.measures)

@@ -42,6 +42,8 @@ class Trained:
     role: str = "learner"
     language: str | None = None
     """The one in which a learner that heard several is compared."""
+    blind: bool = False
+    """Whether its `stand_in` is shown only the lengths of the child's utterances."""
 
     @classmethod
     def of(cls, model: Model, heard: Input, training: Training, replicate: int = 1) -> Self:

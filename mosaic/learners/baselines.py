@@ -3,9 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from mosaic.learners.development import Development
 from mosaic.speech import Speech
+
+SAMPLE = 50_000
+"""Utterances that a rival with no MLU of its own says."""
+_UTTERANCES_IN_A_BLOCK = 1000
 
 
 class Caregivers(Development):
@@ -31,3 +36,16 @@ class LengthMatched(Caregivers):
         wanted = np.bincount(stage.lengths, stage.weights, lengths.max(initial=0) + 1)
         weights = wanted[lengths] / np.bincount(lengths)[lengths]
         return replace(self._distinct, weights=weights).take(weights > 0)
+
+
+class Sampled(LengthMatched):
+    """For a learner whose MLU does not grow: what it `said` is weighted in the same way."""
+
+    def __init__(self, speech: Speech, said: Speech) -> None:
+        self.input, self._said = speech, said
+        # As a person's repeats are removed within each transcript.
+        blocks = pl.DataFrame({"transcript": np.arange(len(said)) // _UTTERANCES_IN_A_BLOCK})
+        self._distinct = replace(replace(said, about=blocks).distinct(), about=pl.DataFrame())
+
+    def speak(self, moment: int, utterances: int, rng: np.random.Generator) -> Speech:
+        return self._said.drawn(utterances, rng)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mosaic.arrays import Ints
 from mosaic.speech import Speech
 
 
@@ -42,4 +43,11 @@ class Development(ABC):
 
     def stand_in(self, stage: Speech) -> Speech | None:
         """Speech to set beside a stage of a child's, if not the output at that stage's MLU."""
+        return None
+
+    def ordered(self, bags: Speech, heard: Ints) -> Speech | None:
+        """Each bag of words as an utterance, from only that many of the input's first utterances.
+
+        `heard` never falls. A learner that cannot order words leaves this out.
+        """
         return None

@@ -28,7 +28,7 @@ class Ngram(Development):
         ):
             raise MosaicError("An n-gram needs an order of 1 to 9, and 1 to 1,000,000 utterances.")
         self.input = speech
-        self._said = _sample(speech, rng, order, utterances)
+        self._said = sample_ngrams(speech, rng, order, utterances)
         self._luck = rng.random(len(self._said))
         texts = self._said.texts().to_frame("text").with_row_index()
         self._first = texts.select(pl.col("index").min().over("text")).to_series().to_numpy()
@@ -38,7 +38,7 @@ class Ngram(Development):
         return self._said.take(np.unique(self._first[fluent]))
 
 
-def _sample(speech: Speech, rng: np.random.Generator, order: int, count: int) -> Speech:
+def sample_ngrams(speech: Speech, rng: np.random.Generator, order: int, count: int) -> Speech:
     """Each next word is copied from a random place in the input that has the same context."""
     stop = len(speech.vocabulary)
     words = np.insert(speech.words, speech.offsets[1:], stop)
@@ -58,6 +58,4 @@ def _sample(speech: Speech, rng: np.random.Generator, order: int, count: int) ->
         said[going, position] = words[chosen]
         more = words[chosen] != stop
         going, state = going[more], context[chosen[more] + 1]
-    said = said[(said[:, 0] != stop) & (said[:, -1] == stop)]
-    lengths = (said != stop).sum(axis=1)
-    return Speech(speech.vocabulary, said[said != stop], offsets_of(lengths), np.ones(len(said)))
+    return Speech.from_padded(speech.vocabulary, said)

@@ -17,11 +17,16 @@ DEFAULT = "mosaic"
 LEARNERS = {
     DEFAULT: "mosaic.learners.mosaic.learner:Mosaic",
     "ngram": "mosaic.learners.ngram:Ngram",
+    "chunk-based": "mosaic.learners.chunk_based:ChunkBased",
+    "lexstat": "mosaic.learners.lexstat:Lexstat",
+    "neural": "mosaic.learners.neural:Neural",
     "caregivers": "mosaic.learners.baselines:Caregivers",
     "length_matched": "mosaic.learners.baselines:LengthMatched",
 }
+VERSIONS = ("2003", "right-edge", "both-edges", "best-fit")
+"""Of the default learner, by its setting `model`."""
 BASELINES = ("caregivers", "length_matched")
-_REMEDY = f"Give one of {', '.join(LEARNERS)}, or FILE.py:CLASS."
+_REMEDY = f"Give one of {', '.join([*LEARNERS, *VERSIONS])}, or FILE.py:CLASS."
 
 
 def model_class(learner: type[Development]) -> type[Model]:
@@ -36,6 +41,8 @@ def find_learner(given: Learner | None) -> tuple[type[Development], dict[str, An
     if isinstance(found, str):
         name, *pairs = re.split(r",\s*(?=[\w-]+=)", found)
         typed = [(key.replace("-", "_"), value) for key, value in (p.split("=", 1) for p in pairs)]
+        if name in VERSIONS:
+            name, typed = DEFAULT, [("model", name), *typed]
         found = load_code(LEARNERS.get(name, name), _REMEDY)
     if not (isinstance(found, type) and issubclass(found, Development)):
         raise MosaicError(f"The learner '{given}' is not a subclass of mosaic.Development.")

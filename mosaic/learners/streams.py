@@ -13,6 +13,7 @@ class Purpose(IntEnum):
     SCORING = 4
     ASSOCIATION = 5
     MATURATION = 6
+    PAIRING = 7
 
 
 def stream(seed: int, replicate: int, purpose: Purpose, run: int = 0) -> np.random.Generator:

@@ -7,7 +7,15 @@ from typing import Self
 import numpy as np
 
 from mosaic import progress
-from mosaic.measures.interface import Measure, Row, Tally, Windows, counted, tallies_of
+from mosaic.measures.interface import (
+    Measure,
+    Row,
+    Tally,
+    Windows,
+    counted,
+    paired_among,
+    tallies_of,
+)
 from mosaic.measures.intervals import intervals_by_name
 from mosaic.measures.settings import Staging
 from mosaic.measures.stages import slices_by_count, split_stages
@@ -100,6 +108,11 @@ def score_stages(
             {"unit": "stage", "stage": number, "measure": measure, **counted(stage, tally)}
             | dict(zip(("low", "high"), ends[measure], strict=True))
             for measure, tally in own.items()
+        ]
+        rows += [
+            {"unit": "stage", "stage": number, "measure": each.name}
+            | {"value": each.best, "n": len(stage)}
+            for each in paired_among(measures, stage)
         ]
     rows += [row for each in windows for row in each.child_rows()]
     return StagedChild(name, language, stages, measures, windows, rows)

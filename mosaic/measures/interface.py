@@ -1,8 +1,10 @@
 """What every measure is: speech in, a ratio of weighted sums out for each named figure."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from math import sqrt
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -51,6 +53,12 @@ class Measure:
     def __init__(self, lexicon: Lexicon, settings: Mapping[str, Any] | None = None) -> None:
         self.lexicon, self.settings = lexicon, settings or {}
 
+    def with_lexicon(self, lexicon: Lexicon) -> Self:
+        """The same measure, with a lexicon of the same language that knows more words."""
+        other = copy(self)
+        other.lexicon = lexicon
+        return other
+
     def unsuited(self) -> str | None:
         """Why it does not apply to this language, if it does not."""
         language = self.lexicon.language
@@ -84,6 +92,32 @@ class Measure:
     def methods(self) -> str:
         """For a paper's methods paragraph."""
         return ""
+
+
+class PairedMeasure(Measure, ABC):
+    """One figure, `name`, that exists only for a learner beside a child.
+
+    The child's own is the `best`, so that a difference from it is an error like any other.
+    """
+
+    name: str
+    best: float
+    worst: float
+    optional = False
+    """Whether it asks for something that a learner need not offer."""
+
+    def applies_to(self, stage: Speech) -> bool:
+        return True
+
+    @abstractmethod
+    def beside(
+        self, stage: Speech, output: Speech, learner: Development, rng: np.random.Generator
+    ) -> float | None:
+        """None where there is too little speech to tell."""
+
+
+def paired_among(measures: Iterable[Measure], stage: Speech) -> list[PairedMeasure]:
+    return [each for each in measures if isinstance(each, PairedMeasure) and each.applies_to(stage)]
 
 
 def tallies_of(speech: Speech, measures: Iterable[Callable[[Speech], Tallies]]) -> dict[str, Tally]:

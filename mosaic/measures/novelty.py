@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mosaic.measures.interface import Tally
+from mosaic.languages.lexicon import Lexicon
+from mosaic.measures.interface import Measure, Tally
 from mosaic.speech import Speech
 
 
@@ -44,3 +45,14 @@ class Novelty:
     def __call__(self, speech: Speech) -> dict[str, Tally]:
         known = pl.Series(fingerprints(speech)).is_in(self._endings.implode()).to_numpy()
         return {"unheard": Tally(~known, np.ones(len(speech)))}
+
+
+class Unheard(Measure):
+    """`Novelty` as a measure."""
+
+    def __init__(self, lexicon: Lexicon, heard: Speech) -> None:
+        super().__init__(lexicon)
+        self._novelty = Novelty(heard)
+
+    def __call__(self, speech: Speech) -> dict[str, Tally]:
+        return self._novelty(speech)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from inspect import signature
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from mosaic.errors import MosaicError
 from mosaic.languages.lexicon import Lexicon
-from mosaic.measures.interface import Measure, Tally
+from mosaic.measures.interface import Measure, PairedMeasure, Tally
 from mosaic.plugins import load_code
 from mosaic.speech import Speech
 
@@ -24,8 +25,23 @@ MEASURES = {
     "verb-position": "mosaic.measures.verbs:VerbPosition",
     "noun-richness": "mosaic.measures.words:NounRichness",
     "tensed": "mosaic.measures.words:Tensed",
+    "determiner-provision": "mosaic.measures.words:DeterminerProvision",
+    "detectability": "mosaic.measures.detectability:Detectability",
+    "lengths": "mosaic.measures.likeness:Lengths",
+    "word-frequencies": "mosaic.measures.likeness:WordFrequencies",
+    "recall": "mosaic.measures.likeness:Recall",
+    "word-order": "mosaic.measures.likeness:WordOrder",
 }
 COMPARED_BY_DEFAULT = ("finiteness", "determiners", "grammaticality")
+_PAIRED = ("detectability", "lengths", "word-frequencies", "recall", "word-order")
+PROFILE = (
+    *_PAIRED,
+    *COMPARED_BY_DEFAULT,
+    "determiner-provision",
+    "omission",
+    "verb-position",
+    "noun-richness",
+)
 _REMEDY = f"Choose from: {', '.join(MEASURES)}, all, or FILE.py:NAME."
 _TAKEN = {
     "child",
@@ -65,6 +81,13 @@ class OwnMeasure(Measure):
         return Tally(np.nan_to_num(value), np.where(np.isnan(value), 0, base))
 
 
+@cache
+def paired_measures() -> dict[str, type[PairedMeasure]]:
+    """By the names of their figures."""
+    found = (load_code(MEASURES[name], _REMEDY) for name in _PAIRED)
+    return {each.name: each for each in found}
+
+
 def own_functions(names: Iterable[Any]) -> list[Any]:
     """The code of those measures that are not ours."""
     own = (each for each in names if callable(each) or each not in (*MEASURES, "all"))
@@ -77,9 +100,11 @@ def choose_measures(
     settings: Mapping[str, Any] | None = None,
     defaults: Iterable[str] = (),
     no_windows: str | None = None,
+    beside_child: bool = False,
 ) -> list[Measure]:
     """The named measures, or else the `defaults`. One that does not apply is refused if it was
     named, and otherwise left out with a message. `no_windows` says why there can be no windows.
+    Without windows there is no child to pair with either, unless `beside_child`.
     """
     names = list(names)
     wanted = [
@@ -93,9 +118,10 @@ def choose_measures(
         why = "mosaic cannot code this language, so give --language"
         if lexicon:
             measure: Measure = load_code(MEASURES[name], _REMEDY)(lexicon, settings)
-            if not (
-                why := measure.unsuited() or (no_windows if measure.in_windows else None) or ""
-            ):
+            why = measure.unsuited() or (no_windows if measure.in_windows else None) or ""
+            if isinstance(measure, PairedMeasure) and no_windows and not beside_child:
+                why = "it sets a learner beside a child, as compare does"
+            if not why:
                 chosen.append(measure)
                 continue
         if name in names:

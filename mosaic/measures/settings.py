@@ -41,7 +41,8 @@ class Measuring(Settings):
     measures: MeasureNames = Field(
         default=(),
         description="Any of finiteness, determiners, grammaticality, omission, verb-position, "
-        "noun-richness and tensed; all; or your own, as FILE.py:NAME.",
+        "noun-richness, tensed and determiner-provision; beside a child, detectability, lengths, "
+        "word-frequencies, recall and word-order; all; or your own, as FILE.py:NAME.",
     )
     codes: Path | None = Field(
         default=None,

@@ -1,6 +1,8 @@
-"""Figures over word tokens: how many are nouns, and how many verbs show tense."""
+"""Figures over word tokens: nouns, their determiners, and verbs that show tense."""
 
-from mosaic.languages.readings import AMBIGUOUS, FINITE, NOUN
+import numpy as np
+
+from mosaic.languages.readings import AMBIGUOUS, CODE, FINITE, NOUN
 from mosaic.measures.interface import Measure, Tally
 from mosaic.speech import Speech
 
@@ -12,6 +14,19 @@ class NounRichness(Measure):
         tokens = self.lexicon.tokens(speech)
         nouns = tokens.count(tokens.readings == NOUN)
         return {"noun_richness": Tally(nouns, nouns + tokens.count(tokens.main_verbs))}
+
+
+class DeterminerProvision(Measure):
+    """The share of common nouns that have a determiner or numeral before them, adjectives aside."""
+
+    def __call__(self, speech: Speech) -> dict[str, Tally]:
+        tokens = self.lexicon.tokens(speech)
+        nouns = tokens.readings == NOUN
+        at = np.flatnonzero(nouns)
+        left = tokens.next_to(at, -1, lambda each: tokens.reads(each, [CODE["adjective"], NOUN]))
+        provided = at[tokens.reads(left, [CODE["determiner"], CODE["numeral"]])]
+        counts = np.bincount(speech.utterance_of_word[provided], minlength=len(speech))
+        return {"determiner_provision": Tally(counts, tokens.count(nouns))}
 
 
 class Tensed(Measure):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mosaic import progress
 from mosaic.corpus.inputs import Input
-from mosaic.errors import MosaicError
+from mosaic.errors import cause_of
 from mosaic.experiments.evaluate import evaluate
 from mosaic.experiments.grid import Condition
 from mosaic.experiments.settings import MLU_LEVELS
@@ -38,18 +38,8 @@ def perform(task: Task) -> Part:
             try:
                 found = _score(task, condition, children)
             except Exception as error:  # whatever it is, the other conditions must go on
-                cause = (
-                    error if isinstance(error, MosaicError) else f"{type(error).__name__}: {error}"
-                )
-                found = {
-                    "failures": [
-                        {
-                            "target_child": task.input.name,
-                            "replicate": task.replicate,
-                            "error": str(cause),
-                        }
-                    ]
-                }
+                where = {"target_child": task.input.name, "replicate": task.replicate}
+                found = {"failures": [where | {"error": cause_of(error)}]}
             for table, rows in found.items():
                 part[table] += [{"condition": condition.number, **row} for row in rows]
     return part

@@ -1,0 +1,1 @@
+"""Any learners on every child, on one profile, beside three references."""
