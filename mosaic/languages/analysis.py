@@ -1,8 +1,8 @@
 """What a word form can be, before any corpus is consulted."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ GUESSED_BELOW = -24.0
 """HanTa's log probability for a word that it cannot build from morphemes that it knows."""
 LONGEST = 40
 """The tagger's time grows with the square of a word's length."""
+_FORMS_KEPT = 2**17
 
 
 @cache
@@ -30,6 +31,17 @@ def _tagger(model: str) -> Any:
 
     # Given a bare name, HanTa would unpickle a file of that name in the working folder.
     return HanoverTagger(str(files("HanTa") / f"morphmodel_{model}.pgz"))
+
+
+@lru_cache(_FORMS_KEPT)
+def _tags(model: str, form: str) -> Sequence[tuple[str, float]]:
+    """Kept, since children of one language share most of their words."""
+    return tuple(_tagger(model).tag_word(form, casesensitive=False))
+
+
+@lru_cache(_FORMS_KEPT)
+def _lemma(model: str, form: str, tag: str) -> str:
+    return str(_tagger(model).analyze(form, tag)[0].lower())
 
 
 @cache
@@ -194,8 +206,7 @@ class Analyser:
 
     def _tagged(self, form: str) -> Analysis:
         assert self.language.tagger
-        tagger = _tagger(self.language.tagger.model)
-        tags = tagger.tag_word(form, casesensitive=False)
+        tags = _tags(model := self.language.tagger.model, form)
         weights: dict[str, float] = defaultdict(float)
         lemma = None
         for tag, likelihood in tags:
@@ -204,7 +215,7 @@ class Analyser:
             weights[name] += exp(likelihood - tags[0][1])
             if name in VERB_CLASSES and lemma is None:
                 listed = self.lemmas.get(form, "")
-                lemma = listed if self.is_verb(listed) else tagger.analyze(form, tag)[0].lower()
+                lemma = listed if self.is_verb(listed) else _lemma(model, form, tag)
         if "name" in weights and form in self.lemmas and form.capitalize() not in self.lemmas:
             weights["noun"] += weights.pop("name")  # without capitals, the tagger cannot tell
         known = tags[0][1] > GUESSED_BELOW or form in self.lemmas

@@ -13,6 +13,13 @@ SAMPLE = 50_000
 _UTTERANCES_IN_A_BLOCK = 1000
 
 
+def at_lengths_of(stage: Speech, speech: Speech) -> Speech:
+    lengths = speech.lengths
+    wanted = np.bincount(stage.lengths, stage.weights, lengths.max(initial=0) + 1)
+    weights = wanted[lengths] / np.bincount(lengths)[lengths]
+    return replace(speech, weights=weights).take(weights > 0)
+
+
 class Caregivers(Development):
     """The input's distinct utterances, whatever the child's stage."""
 
@@ -32,10 +39,7 @@ class LengthMatched(Caregivers):
     """Input utterances at the child's lengths: weighted, which is sampling without its noise."""
 
     def stand_in(self, stage: Speech) -> Speech:
-        lengths = self._distinct.lengths
-        wanted = np.bincount(stage.lengths, stage.weights, lengths.max(initial=0) + 1)
-        weights = wanted[lengths] / np.bincount(lengths)[lengths]
-        return replace(self._distinct, weights=weights).take(weights > 0)
+        return at_lengths_of(stage, self._distinct)
 
 
 class Sampled(LengthMatched):

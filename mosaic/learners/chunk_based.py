@@ -110,7 +110,8 @@ class ChunkBased(Sampled):
         )
 
     @cached_property
-    def _heard(self) -> list[list[Chunk]]:
+    def chunked(self) -> list[list[Chunk]]:
+        """Each utterance of the input, as the chunks that it was heard in."""
         chunks = [tuple(each) for each in self._chunks.rows()]
         return [chunks[first:end] for first, end in pairwise(self._firsts.tolist())]
 
@@ -118,7 +119,7 @@ class ChunkBased(Sampled):
         bags, known, done = bags.spelt_as(self.input), Chunkatory(), 0
         words = []
         for bag, until in zip(bags.rows(), heard.tolist(), strict=True):
-            for chunks in self._heard[done:until]:
+            for chunks in self.chunked[done:until]:
                 known.hear(chunks)
             done = until
             words += known.in_order(known.chunks_in(bag))

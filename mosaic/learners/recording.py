@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from mosaic.files.tables import write_parquet
+from mosaic.learners.baselines import LengthMatched, at_lengths_of
 from mosaic.learners.development import Development
 from mosaic.learners.streams import Purpose, stream
 from mosaic.speech import Speech
@@ -70,6 +71,11 @@ class Recording(Development):
         return self._speech("heard", moment) or self.input
 
 
+class _LengthMatchedRecording(Recording):
+    def stand_in(self, stage: Speech) -> Speech:
+        return at_lengths_of(stage, self.output(self.end))
+
+
 def _close_moments(learner: Development, moments: Iterable[int]) -> list[int]:
     def mlu(moment: int) -> float:
         output = learner.output(moment)
@@ -99,7 +105,8 @@ def write_recording(learner: Development, path: Path, moments: Iterable[int]) ->
         for name in ("speak", "heard", "stand_in")
         if getattr(type(learner), name) is not getattr(Development, name)
     ]
-    if "stand_in" in own:
+    length_matched = type(learner).stand_in is LengthMatched.stand_in
+    if "stand_in" in own and not length_matched:
         log.warning("stand_in cannot be saved, so the saved learner will be matched by MLU.")
     rng, frames, moments = stream(0, 0, Purpose.OUTPUT), [], _close_moments(learner, moments)
     for moment in moments:
@@ -119,7 +126,12 @@ def write_recording(learner: Development, path: Path, moments: Iterable[int]) ->
             for kind, speech in said.items()
         ]
     counts = [{"moment": moment, **learner.counts(moment)} for moment in moments]
-    about = {"moments": counts, "checkpoints": list(learner.checkpoints)}
+    about = {
+        "length_matched": length_matched,
+        "moments": counts,
+        "checkpoints": list(learner.checkpoints),
+    }
+
     metadata = {"mosaic": json.dumps(about, default=lambda number: number.item())}
     write_parquet(pl.concat(frames, how="diagonal_relaxed"), path, metadata)
 
@@ -127,4 +139,5 @@ def write_recording(learner: Development, path: Path, moments: Iterable[int]) ->
 def read_recording(path: Path, speech: Speech) -> Recording:
     data = path.read_bytes()
     about = json.loads(pl.read_parquet_metadata(data)["mosaic"])
-    return Recording(speech, pl.read_parquet(data), about)
+    kind = _LengthMatchedRecording if about.get("length_matched") else Recording
+    return kind(speech, pl.read_parquet(data), about)
