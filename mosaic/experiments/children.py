@@ -20,7 +20,7 @@ from mosaic.measures.by_stage import StagedChild, score_stages, stage_child
 from mosaic.measures.hand_codes import with_hand_codes
 from mosaic.measures.interface import Measure, Windows
 from mosaic.measures.novelty import Unheard
-from mosaic.measures.registry import PROFILE, choose_measures
+from mosaic.measures.registry import choose_measures
 from mosaic.measures.settings import Staging
 from mosaic.speech import Speech
 
@@ -82,13 +82,13 @@ class Child:
             )
         return staged
 
-    def scored(self, stages: dict[int, Speech], settings: ChildSettings, seed: int) -> StagedChild:
-        """In stages that are already cut, and by default on the whole profile."""
-        measures, windows = self._measures(
-            stages.values(), settings, settings.given(), seed, PROFILE
+    def scored(self, stages: dict[int, Speech], names: Sequence[Any], seed: int) -> StagedChild:
+        """In stages that are already cut, on `unheard` and those of the measures that apply."""
+        assert self.lexicon
+        measures, windows = self._measures(stages.values(), ChildSettings(), {}, seed, names)
+        measures.append(
+            Unheard(measures[0].lexicon if measures else self.lexicon, self.input.speech)
         )
-        if not settings.measures or "all" in settings.measures:
-            measures.append(Unheard(measures[0].lexicon, self.input.speech))
         language = next(iter(stages.values())).column("language")[0]
         return score_stages(self.name, language, stages, measures, windows, False)
 

@@ -65,7 +65,3 @@ class Fitting(Settings):
 class Benchmarking(Settings):
     measures: MeasureNames = Field((), description="Only these. By default, the whole profile.")
     child: Several[str] = Field((), description="Only these children, by name.")
-
-    @property
-    def of_child(self) -> ChildSettings:
-        return ChildSettings(measures=self.measures)

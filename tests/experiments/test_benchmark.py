@@ -164,3 +164,9 @@ def test_fit_leaves_out_a_language(data, tmp_path):
     assert_frame_equal(held, each.filter(language="nl"))
     with pytest.raises(mosaic.MosaicError, match="needs a language to search on"):
         mosaic.fit(data, vary, learner="ngram", by_language=True)
+
+
+def test_a_measure_that_suits_only_some_languages_is_scored_in_those():
+    children = ["example:en-child", "example:nl-child"]
+    table = mosaic.benchmark(children, "ngram", measures="determiners", jobs=1).table
+    assert table.filter(learner="ngram", measure="overlap")["language"].to_list() == ["en", "all"]

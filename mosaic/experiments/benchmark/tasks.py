@@ -26,6 +26,7 @@ from mosaic.learners.registry import model_of
 from mosaic.learners.streams import Purpose, stream
 from mosaic.measures.by_stage import StagedChild, score_stages
 from mosaic.measures.interface import PairedMeasure, Row, mlu_of
+from mosaic.measures.registry import PROFILE
 from mosaic.measures.settings import Staging
 from mosaic.measures.stages import split_stages
 from mosaic.speech import Speech
@@ -88,7 +89,7 @@ class Part(NamedTuple):
 def perform(task: Task) -> Part:
     with progress.shown_by(None):
         child, part = task.child, Part([], [], [])
-        staged = child.scored(task.bands, task.settings.of_child, task.training.seed)
+        staged = child.scored(task.bands, task.settings.measures or PROFILE, task.training.seed)
         if task.others is not None:
             part.rows.append(evaluate([], [staged]))
             part.rows.extend(_references(task, staged, task.others))
