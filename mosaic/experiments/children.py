@@ -104,7 +104,7 @@ class Child:
         assert self.corpus
         lexicon, selection = self.lexicon, settings.selection.replace(target_child=())
         for each in speech:
-            lexicon = lexicon and lexicon.covering(each)
+            lexicon = lexicon and lexicon.covering(each, only_said=True)
         lexicon = lexicon and lexicon.under(settings.given())
         measures: list[Measure] = []
         windows: list[Windows] = []

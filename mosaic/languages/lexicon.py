@@ -96,9 +96,15 @@ class Lexicon:
         weights = speech.weights[speech.utterance_of_word]
         return float(np.average(self.known(speech), weights=weights))
 
-    def covering(self, speech: Speech) -> Self:
-        """With the forms that it lacks added by the language's rules."""
-        missing = sorted(set(speech.vocabulary) - set(self.table["word"]))
+    def covering(self, speech: Speech, only_said: bool = False) -> Self:
+        """With the forms that it lacks added by the language's rules.
+
+        A part of someone's speech keeps their whole vocabulary, of which `only_said` may be needed.
+        """
+        forms = pl.Series(speech.vocabulary, dtype=pl.String)
+        if only_said:
+            forms = forms.filter(np.bincount(speech.words, minlength=len(forms)) > 0)
+        missing = sorted(set(forms.filter(~forms.is_in(self.table["word"].implode()))))
         if not missing:
             return self
         return replace(self, table=pl.concat([self.table, rows_by_rule(self.language, missing)]))

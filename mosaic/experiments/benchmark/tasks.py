@@ -109,7 +109,7 @@ def _knowing(staged: StagedChild, speech: Sequence[Speech]) -> StagedChild:
     """With the words of other speakers than the child's family in the measures' lexicon."""
     lexicon = staged.measures[0].lexicon
     for each in speech:
-        lexicon = lexicon.covering(each)
+        lexicon = lexicon.covering(each, only_said=True)
     return replace(staged, measures=[each.with_lexicon(lexicon) for each in staged.measures])
 
 
