@@ -53,7 +53,8 @@ def chunks(data):
 
 def seeds(data):
     tables = [mosaic.benchmark(data, measures="detectability", seed=n).table for n in range(5)]
-    spreads = pl.concat(tables).group_by("learner", "language").agg(pl.std("value").round(4))
+    found = pl.concat(tables).filter(measure="detectability")
+    spreads = found.group_by("learner", "language").agg(pl.std("value").round(4))
     print(spreads.sort("language").pivot("language", index="learner", values="value"))
 
 
