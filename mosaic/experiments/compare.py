@@ -330,5 +330,5 @@ def _warn_of_unreached(table: pl.DataFrame) -> None:
         )
         log.warning(
             f"The model never reaches {part['target_child'][0]}'s {part['unit'][0]} {listed}. "
-            "Its figures there are empty. More --runs may help."
+            "Its figures there are empty."
         )

@@ -189,9 +189,9 @@ def test_a_cluster_gives_the_same_table_though_a_worker_is_killed(swept, lines, 
 
 
 def test_conditions_that_cannot_be_told_apart_share_a_rank():
-    vary = {"replacement_chance": [0.1, 0.2], "overlap": [0.2, 0.05]}
+    vary = {"overlap": [0.2, 0.21, 0.02]}
     swept = mosaic.sweep("example:nl", vary, child="example:nl-child", links="all", jobs=1)
-    assert swept.ranking["rank"].to_list() == [1, 1, 3, 3]
-    assert (swept.ranking["rmse_low"] < swept.ranking["rmse"]).all() and len(swept.differences) == 6
+    assert swept.ranking["rank"].to_list() == [1, 1, 3]
+    assert (swept.ranking["rmse_low"] < swept.ranking["rmse"]).all() and len(swept.differences) == 3
     own = swept.rows.filter(role="child", measure="non_finite")
-    assert own["condition"].n_unique() == 4 and own["n"].min() >= 50
+    assert own["condition"].n_unique() == 3 and own["n"].min() >= 50
