@@ -51,6 +51,7 @@ def _cells(pairs: pl.DataFrame) -> pl.DataFrame:
     miss, shares = pl.col("value") - pl.col("own"), pl.col("measure").is_in(SHARES)
     finiteness = (
         pairs.filter(shares)
+        .sort(keys)
         .with_columns(measure=pl.lit(FINITENESS))
         .group_by(keys)
         .agg(score=(miss**2).mean())
@@ -88,7 +89,8 @@ def child_scores(
     score = pl.col("score")
     return (
         pl.concat([due.select(cells.columns), cells.filter(pl.col("name").is_in(REFERENCES))])
-        .group_by("name", *_CELL)
+        .sort(cells.columns)  # so that sums come out the same to the last digit
+        .group_by("name", *_CELL, maintain_order=True)
         .agg(
             score.fill_null(pl.col("measure").replace_strict(worst, default=1.0)).mean(),
             missed=score.null_count() > 0,
