@@ -1,13 +1,14 @@
 """`mosaic benchmark`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mosaic.cli.console import say
 from mosaic.cli.options import (
+    NOT_FOR_WHOLE_CHILDREN,
     ClusterOption,
+    DataOption,
     FormatOption,
     Options,
     OutOption,
@@ -25,16 +26,12 @@ _ON_SCREEN = 10
 
 @app.command("benchmark")
 @with_settings(Coding, "Language")
-@with_settings(
-    Selection, "Selection", without=("speaker", "target_child", "min_age", "max_age", "leave_out")
-)
+@with_settings(Selection, "Selection", without=NOT_FOR_WHOLE_CHILDREN)
 @with_settings(Work, "Training")
 @with_settings(Training, "Training", without=("pool",))
 @with_settings(Benchmarking, "The benchmark")
 def benchmark(
-    data: Annotated[
-        list[Path], typer.Option(metavar="PATH", help="Corpora of several children. Repeatable.")
-    ],
+    data: DataOption,
     options: Options,
     learner: Annotated[
         list[str] | None,

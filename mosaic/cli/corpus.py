@@ -17,18 +17,22 @@ from mosaic.corpus.selection import Selection
 app = typer.Typer()
 
 _ON_SCREEN = (
-    *(
-        "child",
-        "file",
-        "age_months",
-        "speaker",
-        "role",
-        "language",
-        "transcripts",
-        "min_age",
-        "max_age",
-    ),
-    *("utterances", "excluded", "mlu", "mlu_tokens", "child_evidence", "age_evidence", "reasons"),
+    "child",
+    "file",
+    "age_months",
+    "speaker",
+    "role",
+    "language",
+    "transcripts",
+    "min_age",
+    "max_age",
+    "utterances",
+    "excluded",
+    "mlu",
+    "mlu_tokens",
+    "child_evidence",
+    "age_evidence",
+    "reasons",
 )
 
 

@@ -1,12 +1,11 @@
 """`mosaic fit`."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
 from mosaic.cli.console import say
 from mosaic.cli.options import (
+    NOT_FOR_WHOLE_CHILDREN,
+    DataOption,
     FormatOption,
     LearnerOption,
     Options,
@@ -29,15 +28,11 @@ app = typer.Typer()
 @with_settings(Production, "Production")
 @with_settings(Learning, "Learning")
 @with_settings(Coding, "Language")
-@with_settings(
-    Selection, "Selection", without=("speaker", "target_child", "min_age", "max_age", "leave_out")
-)
+@with_settings(Selection, "Selection", without=NOT_FOR_WHOLE_CHILDREN)
 @with_settings(Training, "Training", without=("pool",))
 @with_settings(Fitting, "The search")
 def fit(
-    data: Annotated[
-        list[Path], typer.Option(metavar="PATH", help="Corpora of several children. Repeatable.")
-    ],
+    data: DataOption,
     options: Options,
     vary: VaryOption = None,
     learner: LearnerOption = None,

@@ -22,6 +22,11 @@ Command = Callable[..., None]
 Options = dict[str, Any]
 
 TableFormat = Literal["table", "csv", "json"]
+NOT_FOR_WHOLE_CHILDREN = ("speaker", "target_child", "min_age", "max_age", "leave_out")
+"""Selection that `--data` does without: it takes each child whole, with their own caregivers."""
+DataOption = Annotated[
+    list[Path], typer.Option(metavar="PATH", help="Corpora of several children. Repeatable.")
+]
 ClusterOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work.")
 ]

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from mosaic.corpus.plain import BLOCK
 from mosaic.learners.development import Development
 from mosaic.speech import Speech
 
 SAMPLE = 50_000
 """Utterances that a rival with no MLU of its own says."""
-_UTTERANCES_IN_A_BLOCK = 1000
 
 
 def at_lengths_of(stage: Speech, speech: Speech) -> Speech:
@@ -48,7 +48,7 @@ class Sampled(LengthMatched):
     def __init__(self, speech: Speech, said: Speech) -> None:
         self.input, self._said = speech, said
         # As a person's repeats are removed within each transcript.
-        blocks = pl.DataFrame({"transcript": np.arange(len(said)) // _UTTERANCES_IN_A_BLOCK})
+        blocks = pl.DataFrame({"transcript": np.arange(len(said)) // BLOCK})
         self._distinct = replace(replace(said, about=blocks).distinct(), about=pl.DataFrame())
 
     def speak(self, moment: int, utterances: int, rng: np.random.Generator) -> Speech:

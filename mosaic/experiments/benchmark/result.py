@@ -11,6 +11,7 @@ from mosaic.errors import MosaicError
 from mosaic.experiments.benchmark import scores
 from mosaic.files.folders import changed_files, read_record
 from mosaic.files.tables import saving, write_parquet
+from mosaic.measures.registry import paired_measures
 
 FORMAT = 1
 _KEPT = ("rows", "patterns", "failures", "children")
@@ -62,7 +63,8 @@ class Benchmark:
         if len(rest):
             rest = rest.pivot("measure", index="learner", values="value")
             lead = lead.join(rest, "learner", how="left", maintain_order="left")
-        return lead.sort(first, descending=first in ("recall", "word_order"), maintain_order=True)
+        higher_is_better = [name for name, m in paired_measures().items() if m.best > m.worst]
+        return lead.sort(first, descending=first in higher_is_better, maintain_order=True)
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -15,13 +15,14 @@ from mosaic.measures.verb_classes import SHARES
 
 FINITENESS = "finiteness_rmse"
 _CELL = ["target_child", "unit", "stage", "measure"]
-_WORST_RMSE = (2 / 3) ** 0.5
+_WORST_SQUARE = 2 / 3
+"""The largest mean squared error over three shares that add up to 1."""
 _PATTERNS_EACH_WAY = 5
 
 
 def _beside_the_child(rows: pl.DataFrame, children: pl.DataFrame) -> pl.DataFrame:
     """Each speaker's `value` with the child's `own`, wherever the child has one."""
-    rows = rows.filter(~pl.col("measure").is_in([*{*NO_FIGURES} - {"unheard"}, "nu_heard"]))
+    rows = rows.filter(~pl.col("measure").is_in([name for name in NO_FIGURES if name != "unheard"]))
     # nu has no upper bound. This scale has one, so that a miss can count as the worst.
     value = pl.col("value")
     rows = rows.with_columns(
@@ -83,9 +84,8 @@ def child_scores(
     due = due.join(cells, due.columns, how="left").filter(
         ~optional | (pl.col("score").count().over("name", "measure") > 0)
     )
-    worst = {FINITENESS: _WORST_RMSE**2} | {name: each.worst for name, each in paired.items()}
-    order = [*paired, FINITENESS, *rows["measure"].unique(maintain_order=True)]
-    order = ["detectability", FINITENESS, *order]
+    worst = {FINITENESS: _WORST_SQUARE} | {name: each.worst for name, each in paired.items()}
+    order = ["detectability", FINITENESS, *paired, *rows["measure"].unique(maintain_order=True)]
     score = pl.col("score")
     return (
         pl.concat([due.select(cells.columns), cells.filter(pl.col("name").is_in(REFERENCES))])
