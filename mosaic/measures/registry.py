@@ -63,10 +63,11 @@ class OwnMeasure(Measure):
 
     def __init__(self, function: Callable[..., Any], lexicon: Lexicon | None) -> None:
         self.function, self.name = function, getattr(function, "__name__", type(function).__name__)
-        self._more = {"lexicon": lexicon} if "lexicon" in signature(function).parameters else {}
+        self.lexicon = lexicon  # type: ignore[assignment]  # None where we cannot code the language
 
     def __call__(self, speech: Speech) -> dict[str, Tally]:
-        found = self.function(speech, **self._more)
+        wants_lexicon = "lexicon" in signature(self.function).parameters
+        found = self.function(speech, **({"lexicon": self.lexicon} if wants_lexicon else {}))
         named = found if isinstance(found, Mapping) else {self.name: found}
         return {name: self._tally(name, each, len(speech)) for name, each in named.items()}
 

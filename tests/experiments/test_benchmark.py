@@ -170,3 +170,11 @@ def test_a_measure_that_suits_only_some_languages_is_scored_in_those():
     children = ["example:en-child", "example:nl-child"]
     table = mosaic.benchmark(children, "ngram", measures="determiners", jobs=1).table
     assert table.filter(learner="ngram", measure="overlap")["language"].to_list() == ["en", "all"]
+
+
+def test_a_users_measure_can_be_the_only_one():
+    def long(speech, lexicon):
+        return speech.lengths > 2 if lexicon.language.code == "en" else None
+
+    table = mosaic.benchmark("example:en-child", "ngram", measures=long, jobs=1).table
+    assert table.filter(measure="long", learner="caregivers")["value"].max() < 1e-9
