@@ -76,6 +76,8 @@ def fault_in(cli, words):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_commands_that_are_not_run_are_parsed(cli, page):
+    if page.name == "grammaticality-training.md":
+        pytest.importorskip("torch")
     shown = [block for kind, block in blocks(page) if kind == "text"]
     shown += re.findall(r"(?<!`)`(mosaic [a-z][^`]* --[^`]*)`", page.read_text("utf-8"))
     for words in (words for block in shown for words in commands(block)):

@@ -194,6 +194,8 @@ def test_bilingual_input_trains_and_each_language_has_its_own_lexicon(tmp_path):
 
 @pytest.mark.parametrize("learner", [*LEARNERS, "mosaic,model=both-edges", LastWords])
 def test_our_learners_pass_the_check(learner):
+    if learner == "neural":
+        pytest.importorskip("torch")
     mosaic.check_learner(learner)
 
 
