@@ -27,10 +27,15 @@ SOURCES = {
     "italian/*.zip": None,
     "german/leo-child.txt": "child",
     "german/leo-adults.txt": "caregiver",
-    "dutch/groningen/*.txt": "caregiver",
+    "dutch/laura29.cha": None,
+    "dutch/groningen/Abel-adults.txt": "caregiver",
+    "dutch/groningen/Josse-adults.txt": "caregiver",
+    "dutch/groningen/[DIMPT]*.txt": "child",
     "dutch/van-kampen-mixed.txt": "child",
 }
-"""Plain text does not say who speaks. Van Kampen's is mixed, so it is not tested."""
+"""Plain text does not say who speaks. Only caregivers' speech is taught as grammatical, so "child"
+also stands for mixed speech, and for the five Groningen files that have lost most uses of een.
+"""
 PARTS = ["test", "validation", "pool", "test", "pool", "pool"]
 SAMPLE = 1500
 """Utterances labelled of each child, and of their caregivers."""
@@ -42,7 +47,9 @@ def speech(data: Path) -> pl.DataFrame:
     for pattern, group in SOURCES.items():
         for path in sorted(data.glob(pattern)):
             lines = read_corpus(path).lines.drop_nulls("text").filter(~pl.col("switched"))
-            number = pl.col("transcript").rle_id()
+            number, parts = pl.col("transcript").rle_id(), dict(enumerate(PARTS))
+            if group and lines["language"][0] == "nld":  # no child is there to be tested
+                parts = {at: "pool" if part == "test" else part for at, part in parts.items()}
             found.append(
                 lines.select(
                     "language",
@@ -51,7 +58,7 @@ def speech(data: Path) -> pl.DataFrame:
                     child=pl.lit(path.stem.removesuffix("-child").removesuffix("-adults")),
                     group=pl.coalesce("group", pl.lit(group, pl.String)),
                     number=number,
-                    part=(number % len(PARTS)).replace_strict(dict(enumerate(PARTS))),
+                    part=(number % len(PARTS)).replace_strict(parts),
                 )
             )
     return pl.concat(found).filter(pl.col("group").is_in(["child", "caregiver"]))
