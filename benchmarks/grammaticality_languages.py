@@ -119,10 +119,12 @@ def development(lines: pl.DataFrame, classifier: Classifier) -> pl.DataFrame:
                 scored(each[rng.permutation(len(each))[:SAMPLE]], classifier)
                 for each in (own, adults)
             )
-            trend = spearmanr(own["number"], own["grammatical"], alternative="greater")
+            p = None
+            if own["number"].n_unique() > 1:
+                p = spearmanr(own["number"], own["grammatical"], alternative="greater").pvalue
             late = own["number"] > own["number"].median()
             shares = (each["grammatical"].mean() for each in (own.filter(~late), own.filter(late)))
-            rows.append((child, language, *shares, trend.pvalue, adults["grammatical"].mean()))
+            rows.append((child, language, *shares, p, adults["grammatical"].mean()))
     return pl.DataFrame(
         rows, ["child", "language", "early", "late", "p", "caregivers"], orient="row"
     )

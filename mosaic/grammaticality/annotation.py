@@ -20,6 +20,7 @@ from mosaic.grammaticality.dialect import screen_dialect
 from mosaic.grammaticality.scheme import CATEGORIES, ENGLISH, LABELS, decide
 from mosaic.grammaticality.scores import LIKELY
 from mosaic.grammaticality.trend import age_trend, shares
+from mosaic.grammaticality.turns import bare
 
 log = logging.getLogger(__name__)
 
@@ -106,6 +107,8 @@ def annotate(
         raise MosaicError(f"This model reads 0 to {classifier.context} turns. Change --context.")
     turns = classifier.context if context is None else context
     said = utterances_of(corpus, said, turns, language).with_row_index()
+    if classifier.bare:  # it learnt from speech without repetitions and fillers
+        said = said.with_columns(as_read=bare(pl.col("text")))
     screened = pl.col("child").is_in(said["child"].unique().to_list()) & (language == ENGLISH)
     dialect = screen_dialect(corpus.lines.select("child", "group", "text").filter(screened))
     record = {

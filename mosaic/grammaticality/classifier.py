@@ -66,7 +66,9 @@ class Classifier:
             self._encoder = Encoder(tokenizer, **self.record["layout"])
         except Exception as error:  # tokenizers raises nothing more specific
             raise self._damaged(error) from None
-        self.context, self.decision = self.recipe.context, self.recipe.decision
+        self.bare = self._encoder.bare
+        self.context = 0 if self.bare else self.recipe.context
+        self.decision = self.recipe.decision
 
     def _damaged(self, error: Exception) -> MosaicError:
         return MosaicError(

@@ -45,6 +45,7 @@ class Schedule(NamedTuple):
     frozen: int = 0
     patience: int = 0
     dropout: bool = True
+    embeddings: bool = False
 
 
 def _losses(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
@@ -66,7 +67,7 @@ def fit(
     validate: Callable[[], float] | None = None,
 ) -> None:
     """Train in place. With `validate`, the network is left as it was at its best epoch."""
-    network.to(device()).freeze(schedule.frozen)
+    network.to(device()).freeze(schedule.frozen, schedule.embeddings)
     learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(learning, schedule.rate, betas=(0.9, 0.98), fused=True)
     steps = schedule.epochs * ceil(len(lesson.targets) / schedule.batch)

@@ -52,8 +52,8 @@ class Network(torch.nn.Module):  # type: ignore[misc]
     def summary(self, ids: torch.Tensor, parts: torch.Tensor, masked: bool) -> torch.Tensor:
         raise NotImplementedError
 
-    def freeze(self, layers: int) -> None:
-        """Keep the lower layers of a pretrained model as they are."""
+    def freeze(self, layers: int, embeddings: bool) -> None:
+        """Keep a pretrained model's lower layers as they are, and unless asked, its embeddings."""
 
     def forward(self, ids: torch.Tensor, parts: torch.Tensor, masked: bool = True) -> torch.Tensor:
         return self.head(self.summary(ids, parts, masked))
@@ -131,9 +131,10 @@ class Transformer(Network):
         weights = self.body.get_input_embeddings().weight[kept].detach()
         self.body.set_input_embeddings(torch.nn.Embedding.from_pretrained(weights))
 
-    def freeze(self, layers: int) -> None:
-        """The embeddings are always frozen: a few thousand labels touch few of their rows."""
+    def freeze(self, layers: int, embeddings: bool) -> None:
+        """The embeddings are for long practice: a few thousand labels touch few of their rows."""
         if layers >= len(self._layers):
             raise MosaicError(f"The model has {len(self._layers)} layers. Give --frozen fewer.")
         self.body.requires_grad_(False)
         self._layers[layers:].requires_grad_(True)
+        self.body.get_input_embeddings().requires_grad_(embeddings)

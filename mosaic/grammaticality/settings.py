@@ -23,9 +23,6 @@ class Recipe(Settings):
     context: int = Field(
         default=2, ge=0, le=MOST_TURNS, description="Turns read before the utterance."
     )
-    bare: bool = Field(
-        default=False, description="Read only bare words: no context, case or punctuation."
-    )
     language: str | None = Field(
         default=None, description="The labels' language, if their words do not show it."
     )
@@ -33,9 +30,9 @@ class Recipe(Settings):
         default=(),
         description="Languages without labels, which a multilingual --student learns from --pool.",
     )
-    transfer_model: str = Field(
-        default="FacebookAI/xlm-roberta-base",
-        description="The multilingual model that teaches the student those languages.",
+    transfer_model: str | None = Field(
+        default=None,
+        description="A larger multilingual model, to learn those first and teach the student.",
     )
     vocabulary: int | None = Field(
         default=None,
@@ -98,15 +95,14 @@ class Recipe(Settings):
     @model_validator(mode="before")
     @classmethod
     def _defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        values = values | {"context": 0} if values.get("bare") else values
         return _LSTM | values if values.get("model") == "lstm" else values
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if self.student and self.model in ("majority", "svm"):
             raise ValueError(f"{self.model} gives no probabilities to distil. Leave out --student.")
-        if self.transfer_to and not (self.student and self.student_practice and self.bare):
-            raise ValueError("--transfer-to needs --student, --student-practice and --bare.")
-        if self.vocabulary and not self.transfer_to:
-            raise ValueError("--vocabulary cuts down multilingual models. Add --transfer-to.")
+        if self.transfer_to and not (self.student and self.student_practice):
+            raise ValueError("--transfer-to needs --student and --student-practice.")
+        if (self.vocabulary or self.transfer_model) and not self.transfer_to:
+            raise ValueError("--vocabulary and --transfer-model need --transfer-to.")
         return self

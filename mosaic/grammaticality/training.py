@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -108,46 +108,58 @@ class Trainer:
         assert recipe.student
         inputs = self._own.lessons(recipe.distil, recipe.context)
         opinions = np.mean([teacher(inputs) for teacher in teachers], axis=0)
-        if recipe.transfer_to:
+        start = self._student_start(recipe.student, recipe.student_rate)
+        if recipe.transfer_model:
             abroad, transferred = self._transferred(labelled, inputs, opinions)
             inputs, opinions = pl.concat([inputs, abroad]), np.vstack([opinions, transferred])
-        start = self._student_start(recipe.student, recipe.student_rate)
-        schedule = Schedule(recipe.student_epochs, start.rate, self._student_batch, dropout=False)
-        key = key_of(labelled, pl.DataFrame(opinions), self._key(start), schedule)
-
-        def train(network: Network) -> None:
-            log.info("Distilling %d utterances into %s.", len(opinions), recipe.student)
-            rng, gold = _seeded(key), pl.concat([labelled] * GOLD_REPEATS)
-            lesson = _taught(inputs, opinions).joined(self._from_labels(gold, rng))
-            fit(network, lesson, schedule, rng)
-
-        return self.checkpoints.network(key, self._practised(start, labelled), train)
+        rehearsing = start.multilingual and not recipe.transfer_model
+        return self._distilled(start, labelled, inputs, opinions, rehearsing)
 
     def _transferred(
         self, labelled: pl.DataFrame, inputs: pl.DataFrame, opinions: Floats
     ) -> tuple[pl.DataFrame, Floats]:
-        """Lessons in the languages without labels, and the opinions of a multilingual model that
-        has learnt the labels, and these opinions, in their own language.
-        """
+        """Lessons in the languages without labels, and the transfer model's opinions of them."""
         recipe = self.recipe
-        practice = self._others.practice(recipe.student_practice)
-        abroad = pl.concat([self._others.lessons(recipe.distil, 0), bare_words(practice)]).unique(
+        assert recipe.transfer_model
+        practice = bare_words(self._others.practice(recipe.student_practice))
+        abroad = pl.concat([self._others.lessons(recipe.distil, 0), practice]).unique(
             maintain_order=True
         )
         start = self._student_start(recipe.transfer_model, recipe.learning_rate)
-        schedule = Schedule(1, start.rate, self._student_batch)
-        key = key_of(labelled, pl.DataFrame(opinions), self._key(start), schedule, abroad)
+        key = key_of(labelled, pl.DataFrame(opinions), recipe, self._key(start), abroad)
 
         def judged() -> Floats:
-            network, rng = self._practised(start, labelled), _seeded(key)
-            log.info("Teaching %s the labels.", recipe.transfer_model)
-            gold = self._from_labels(pl.concat([labelled] * GOLD_REPEATS), rng)
-            # Or the labels would make it forget the other languages.
-            rehearsed = lesson_of(practice[rng.permutation(len(practice))[: 2 * len(inputs)]], rng)
-            fit(network, _taught(inputs, opinions).joined(gold).joined(rehearsed), schedule, rng)
+            network = self._distilled(start, labelled, inputs, opinions, rehearsing=True)
             return network.predict(abroad)
 
         return abroad, self.checkpoints.array(key, judged)
+
+    def _distilled(
+        self,
+        start: _Start,
+        labelled: pl.DataFrame,
+        inputs: pl.DataFrame,
+        opinions: Floats,
+        rehearsing: bool,
+    ) -> Network:
+        """`rehearsing` mixes in practice, lest the languages without lessons be forgotten."""
+        epochs = self.recipe.student_epochs
+        schedule = Schedule(epochs, start.rate, self._student_batch, dropout=False)
+        if rehearsing:  # its passes become one, so that no practice is met twice
+            schedule = schedule._replace(epochs=1, frozen=self.recipe.frozen)
+        key = key_of(labelled, pl.DataFrame(opinions), self._key(start), schedule, epochs)
+
+        def train(network: Network) -> None:
+            log.info("Distilling %d utterances into %s.", len(opinions), start.name)
+            rng, gold = _seeded(key), pl.concat([labelled] * GOLD_REPEATS)
+            lesson = _taught(inputs, opinions).joined(self._from_labels(gold, rng))
+            if rehearsing:
+                practice = self._others.practice(start.practice)
+                rehearsed = practice[rng.permutation(len(practice))[: epochs * len(inputs)]]
+                lesson = reduce(Lesson.joined, [lesson] * epochs, lesson_of(rehearsed, rng))
+            fit(network, lesson, schedule, rng)
+
+        return self.checkpoints.network(key, self._practised(start, labelled), train)
 
     def _from_labels(self, labelled: pl.DataFrame, rng: np.random.Generator) -> Lesson:
         return Lesson(
@@ -192,7 +204,7 @@ class Trainer:
         recipe = self.recipe
         pooled = start.practice and [material.key for material in self._materials(start)]
         vocabulary = start.multilingual and recipe.vocabulary
-        return key_of(start, recipe.seed, recipe.bare, vocabulary, pooled)
+        return key_of(start, recipe.seed, start.multilingual, vocabulary, pooled)
 
     def _voter_key(self, labelled: pl.DataFrame, voter: int) -> str:
         recipe = self.recipe
@@ -218,11 +230,19 @@ class Trainer:
         def train(network: Network) -> None:
             log.info("%s practises on rule-made errors.", start.name)
             practice = pl.concat(each.practice(start.practice) for each in self._materials(start))
-            schedule = Schedule(1, start.rate, start.batch, start.frozen, dropout=False)
+            schedule = Schedule(
+                1,
+                start.rate,
+                start.batch,
+                start.frozen,
+                dropout=False,
+                embeddings=start.multilingual,
+            )
             fit(network, lesson_of(practice, rng), schedule, rng)
 
         network = Transformer(start.name, start.layers)
-        network.encoder = replace(network.encoder, bare=self.recipe.bare)
+        # Languages' transcripts differ in case and punctuation.
+        network.encoder = replace(network.encoder, bare=start.multilingual)
         if start.multilingual and self.recipe.vocabulary:
             texts = self.pool.select(bare(pl.col("text")).unique())["text"].to_list()
             network.keep_vocabulary(texts, self.recipe.vocabulary)

@@ -226,17 +226,20 @@ def test_the_svm_is_within_003_of_the_paper(shared):
     assert scores["pcc"][0] == pytest.approx(0.28, abs=0.03)
 
 
-def test_a_student_learns_a_language_that_has_no_labels(cli, data, models, tmp_path):
+@pytest.mark.parametrize("larger", [None, "encoder"])
+def test_a_student_learns_a_language_that_has_no_labels(cli, data, models, tmp_path, larger):
     lines = [f"*{who}:\t{text} ." for text in DUTCH * 3 for who in ("MOT", "CHI")]
     headers = "@Begin\n@Languages:\tnld\n@Participants:\tCHI Target_Child, MOT Mother\n"
     (tmp_path / "dutch.cha").write_text(headers + "\n".join(lines) + "\n@End\n")
     student = {"student": "encoder", "student_rate": 0.005, "student_batch": 4, "distil": 200}
     recipe = TINY.replace(
-        bare=True, transfer_to=["nl"], transfer_model="encoder", student_practice=960, **student
+        transfer_to=["nl"], transfer_model=larger, student_practice=960, **student
     )
     train_classifier(Study(data, [data / "pool", "dutch.cha"]), "model", recipe)
     result = annotate("dutch.cha", model="model")
     assert "No human labels in Dutch" in result.record["caveat"]
+    (tmp_path / "halting.cha").write_text(headers + "*CHI:\t&-eh <ik zie> [/] ik zie Bal !\n@End\n")
+    assert annotate("halting.cha", model="model").utterances["as_read"][0] == "ik zie bal"
     options = ["--measures", "grammaticality", "--classifier", "model", "--labelled", 50]
     assert "No human labels in Dutch" in cli("score", "dutch.cha", *options).err
     assert "No human labels" not in cli("score", data / "pool", *options).err
