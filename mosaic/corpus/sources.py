@@ -19,6 +19,7 @@ from mosaic.corpus.own_tables import is_own_table
 from mosaic.corpus.speakers import Transcript
 from mosaic.errors import MosaicError
 from mosaic.files.folders import at_home, is_result
+from mosaic.files.presence import exists, is_file
 from mosaic.files.text import MAX_FILE_BYTES, check_size, decode, readable
 
 log = logging.getLogger(__name__)
@@ -134,7 +135,7 @@ def _in_folder(path: Path, stack: ExitStack) -> Iterator[Document]:
             file, place = Path(folder, name), here / name
             if place.suffix.lower() == ".zip":
                 yield from _in_zip(file, stack)
-            elif file.is_file() or place.suffix.lower() in _CHAT:
+            elif is_file(file) or place.suffix.lower() in _CHAT:
                 label, size = readable(file), file.stat().st_size
                 yield Document(f"{named}/{name}", place, root, top, label, size, file.read_bytes)
 
@@ -151,7 +152,7 @@ def _alone(path: Path) -> Document:
 
 def _documents(path: Path, stack: ExitStack, read_apart: Collection[Path]) -> list[Document]:
     """Beside CHAT files, text files are notes about them."""
-    if not path.exists():
+    if not exists(path):
         hint = f"Use one of {', '.join(EXAMPLES)}" if "example" in path.name else "Check the path"
         if re.match("https?:", str(path)):
             hint = "Download the corpus, then give its path"

@@ -11,6 +11,7 @@ from typing import Any
 
 from mosaic.errors import MosaicError
 from mosaic.files.hand_work import carry_over, file_hash, free_name
+from mosaic.files.presence import is_file
 from mosaic.files.reservations import drafts_of, reserving
 from mosaic.version import __version__
 
@@ -165,7 +166,7 @@ def write_record(folder: Path, kind: str, version: int, content: Mapping[str, An
 def read_record(folder: Path, kind: str, version: int) -> dict[str, Any]:
     """A folder's record, if it is of this kind and no newer than `version`."""
     path = folder / RECORD
-    if not path.is_file():
+    if not is_file(path):
         raise MosaicError(f"{folder} has no {RECORD}. Give the folder that `mosaic {kind}` wrote.")
     try:
         record: dict[str, Any] = json.loads(path.read_bytes())

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from mosaic.errors import MosaicError
+from mosaic.files.presence import is_file
 
 MAX_FILE_BYTES = 500_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -68,7 +69,7 @@ def check_size(size: int, name: str) -> None:
 
 
 def read_text(path: Path) -> str:
-    if not path.is_file():
+    if not is_file(path):
         raise MosaicError(f"{path} does not exist, or is not a file. Check the path.")
     check_size(path.stat().st_size, str(path))
     return decode(path.read_bytes(), str(path))

@@ -9,6 +9,7 @@ import polars as pl
 
 from mosaic.arrays import Floats, Ints
 from mosaic.errors import MosaicError
+from mosaic.files.presence import is_file
 from mosaic.files.tables import read_csv, refuse_rows
 from mosaic.grammaticality.scheme import CATEGORIES, LABELS
 from mosaic.grammaticality.settings import MOST_TURNS
@@ -28,7 +29,7 @@ _VALUES = {
 
 def label_files(path: Path) -> list[Path]:
     """A CSV file, or a folder's in numeric order, since transcripts run on from one to the next."""
-    if path.is_file():
+    if is_file(path):
         return [path]
     for place in _PLACES:
         found = [
