@@ -14,7 +14,8 @@ def run() -> int:
     except KeyboardInterrupt:
         return 130
     status = main()
-    gc.freeze()  # or Python would search all its objects for garbage as it ends
+    if "torch" not in sys.modules:  # its compiler would print a page about leaks
+        gc.freeze()  # or Python would search all its objects for garbage as it ends
     return status
 
 
