@@ -28,7 +28,7 @@ def locked(tmp_path, monkeypatch):
         "corpus corpus",
         "corpus corpus/locked/b.txt",
         "generate corpus/locked/model",
-        "grammaticality evaluate corpus/locked/labels.csv --model svm",
+        "grammaticality train corpus/locked/labels.csv --out model",
     ],
 )
 def test_a_forbidden_file_is_neither_skipped_nor_called_missing(cli, locked, command):
